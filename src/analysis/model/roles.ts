@@ -160,8 +160,8 @@ export class Roles {
   }
 
   private managed(arn: string, holder: Site, isCertain: boolean): Array<Applied | undefined> {
-    const ofAws = awsManagedPolicy(arn);
-    if (ofAws) return [{ policy: { ...holder, ...ofAws, attachedTo: [] }, isCertain }];
+    const statements = awsManagedPolicy(arn);
+    if (statements) return [{ policy: { ...holder, statements, isComplete: true, attachedTo: [] }, isCertain }];
     const forms = this.managedByArn.get(arn);
     return forms?.map((policy) => ({ policy, isCertain: isCertain && policy.conditions.length === 0 })) ?? [undefined];
   }
