@@ -30,7 +30,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
   packageManager: javascript.NodePackageManager.NPM,
   peerDependencyOptions: { pinnedDevDependency: false },
   bin: { lakelinks: 'lib/cli/lakelinks.js' },
-  bundledDeps: ['fastest-levenshtein', 'iconv-lite@^0.7.3', 'jschardet@^4.1.0', 'jsonc-parser', 'tinyglobby', 'yaml'],
+  bundledDeps: ['fastest-levenshtein', 'jsonc-parser', 'tinyglobby', 'yaml'],
   devDeps: [
     ...['cloudformation', 'glue', 'iam', 'lakeformation', 'lambda', 'ram', 'sts']
       .map((service) => `@aws-sdk/client-${service}`),
@@ -87,15 +87,6 @@ addPackaging(project);
 addReportPage(project);
 addWorkflowChecks(project);
 
-// npm packs a bundled dependency whole, and jschardet's builds for browsers would be more than half of the tarball.
-const trimBundle = project.addTask('trim-bundle', {
-  description: 'Remove the files of bundled dependencies that Node never loads',
-  exec: 'node -e "fs.rmSync(\'node_modules/jschardet/dist\', { recursive: true, force: true })"',
-});
-for (const task of project.tasks.all.filter(({ name }) => name === 'compile' || name.startsWith('package:'))) {
-  task.prependSpawn(trimBundle);
-}
-
 // Examples import the library by its package name, as a user's app does.
 const paths = { [NAME]: ['../src/index.ts'] };
 project.tsconfigDev.file.addOverride('compilerOptions.paths', paths);
@@ -116,7 +107,7 @@ project.eslint?.addOverride({
 
 // Imports point only down, and only the constructs load the CDK.
 const CDK = ['aws-cdk-lib', 'aws-cdk-lib/*', 'constructs', '**/constructs/**'];
-const CLI = ['**/cli/**', 'iconv-lite', 'jschardet', 'jsonc-parser', 'tinyglobby', 'yaml'];
+const CLI = ['**/cli/**', 'jsonc-parser', 'tinyglobby', 'yaml'];
 const FORBIDDEN_IMPORTS = {
   cli: CDK,
   constructs: CLI,

@@ -18,9 +18,12 @@ test('the tarball is under 3 MB, and holds only what users need', async () => {
   const distinct = (pattern: RegExp) => [...new Set(files.flatMap((file) => pattern.exec(file)?.[1] ?? []))].sort();
 
   expect(statSync(tarball).size).toBeLessThan(3_000_000);
-  expect(distinct(/^package\/([^/]+)/)).toEqual(['.jsii', '.jsii.tabl.json', 'API.md', 'LICENSE', 'README.md', 'assets', 'docs', 'lib', 'node_modules', 'package.json']);
+  expect(distinct(/^package\/([^/]+)/)).toEqual([
+    '.jsii', '.jsii.tabl.json', 'API.md', 'CHANGELOG.md', 'LICENSE', 'README.md', 'assets', 'docs', 'lib', 'node_modules',
+    'package.json',
+  ]);
   expect(distinct(/^package\/node_modules\/([^/]+)/))
-    .toEqual(['fastest-levenshtein', 'fdir', 'iconv-lite', 'jschardet', 'jsonc-parser', 'picomatch', 'safer-buffer', 'tinyglobby', 'yaml']);
+    .toEqual(['fastest-levenshtein', 'fdir', 'jsonc-parser', 'picomatch', 'tinyglobby', 'yaml']);
   expect(Object.keys({ ...MANIFEST.dependencies, ...MANIFEST.peerDependencies })).toEqual([...MANIFEST.bundledDependencies, 'aws-cdk-lib', 'constructs']);
 });
 

@@ -48,11 +48,6 @@ export function isNotOffered({ status }: AwsError): boolean {
   return status === 404 || status === 501;
 }
 
-/** Whether a call that earlier releases did not make cannot be made here. A caller's policy may be older than it. */
-export function isClosed(error: AwsError): boolean {
-  return isNotOffered(error) || /AccessDenied|UnknownOperation|InvalidAction|NotInstalled|EmptyReply/.test(error.code);
-}
-
 export function isUnreachable({ code }: AwsError): boolean {
   return UNREACHABLE.test(code);
 }

@@ -73,11 +73,8 @@ export class Connection implements Place {
   }
 
   private clientFor(service: keyof Clients): TimeLimit<Clients[keyof Clients]> {
-    return remember(this.clients, service, () => {
-      const Client = this.sdk[service];
-      if (!Client) throw Object.assign(new Error(`@aws-sdk/client-${service} is missing`), { name: 'NotInstalled' });
-      return new TimeLimit(new Client({ ...this.caller.configuration, region: this.region }));
-    });
+    const configuration = { ...this.caller.configuration, region: this.region };
+    return remember(this.clients, service, () => new TimeLimit(new this.sdk[service](configuration)));
   }
 }
 

@@ -2,7 +2,7 @@ import type { Column, Database, Table } from '@aws-sdk/client-glue';
 import type {
   GetResourceLFTagsResponse, LFTagPair, ListPermissionsRequest, PrincipalResourcePermissions, Resource, TableResource,
 } from '@aws-sdk/client-lakeformation';
-import { isClosed, isNotFound, onError } from './aws-error';
+import { isNotFound, isNotOffered, onError } from './aws-error';
 import { Connection, mapFewAtOnce } from './connection';
 import { EmptyReply } from './pages';
 import { readDeletedPrincipals } from './read-principals';
@@ -48,7 +48,7 @@ export async function readCatalog(
   const isInScope = (name: string = ''): boolean => tags.length > 0 && (tagScope === 'all' || tagScope.has(name));
   const tagAssignments = await readTagAssignments(
     aws, databases.filter(({ Name }) => isInScope(Name)), tables.filter(({ DatabaseName }) => isInScope(DatabaseName)),
-  ).catch(onError((error) => tagScope !== 'all' && isClosed(error), undefined));
+  ).catch(onError((error) => tagScope !== 'all' && isNotOffered(error), undefined));
 
   const lists = { databases, tables, permissions, tags, dataFilters, locations };
   const read = understood(CATALOG, {
@@ -58,8 +58,8 @@ export async function readCatalog(
     settings,
     ...lists,
     tagAssignments: tagAssignments ?? [],
-    optIns: await readOptIns(aws).catch(onError(isClosed, undefined)),
-    resourcePolicy: await readPolicy(aws).catch(onError(isClosed, undefined)),
+    optIns: await readOptIns(aws).catch(onError(isNotOffered, undefined)),
+    resourcePolicy: await readPolicy(aws).catch(onError(isNotOffered, undefined)),
   }, aws);
   const deletedPrincipals = await readDeletedPrincipals(aws, read);
   const catalog = deletedPrincipals ? { ...read, deletedPrincipals } : read;

@@ -1,4 +1,4 @@
-import { isClosed, isUnreachable, onError } from './aws-error';
+import { isNotOffered, isUnreachable, onError } from './aws-error';
 import { Connection } from './connection';
 import { LiveCatalog } from '../../analysis/readers';
 import { identityOf, isIamIdentity, parsePrincipal, principalId } from '../../catalog';
@@ -6,7 +6,7 @@ import { identityOf, isIamIdentity, parsePrincipal, principalId } from '../../ca
 /** The account's roles and users that a catalog names and IAM does not list. Undefined where IAM cannot be read. */
 export function readDeletedPrincipals(aws: Connection, catalog: LiveCatalog): Promise<string[] | undefined> {
   // A private network may have no route to IAM.
-  return deletedIn(aws, catalog).catch(onError((error) => isClosed(error) || isUnreachable(error), undefined));
+  return deletedIn(aws, catalog).catch(onError((error) => isNotOffered(error) || isUnreachable(error), undefined));
 }
 
 async function deletedIn(aws: Connection, { permissions, settings, locations }: LiveCatalog): Promise<string[]> {

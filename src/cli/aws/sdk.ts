@@ -18,10 +18,7 @@ export interface Clients {
   readonly sts: STS;
 }
 
-type Classes = { readonly [S in keyof Clients]: new (configuration: object) => Clients[S] };
-
-/** Earlier releases did not ask for IAM's package, so it may be missing. */
-export type Sdk = Omit<Classes, 'iam'> & Partial<Classes>;
+export type Sdk = { readonly [S in keyof Clients]: new (configuration: object) => Clients[S] };
 
 const CLASSES: Record<keyof Clients, string> = {
   cloudformation: 'CloudFormation', glue: 'Glue', iam: 'IAM', lakeformation: 'LakeFormation', ram: 'RAM', sts: 'STS',
@@ -39,7 +36,7 @@ export function loadSdk(folders: readonly string[] = [process.cwd(), __dirname])
     return { service, className, name, load: loaders.find((loader) => resolves(loader, name)) };
   });
   const missing = found.filter(({ load }) => !load).map(({ name }) => name);
-  if (found.some(({ service, load }) => !load && service !== 'iam')) {
+  if (missing.length > 0) {
     throw new InputError(`verify needs the AWS SDK, which this package does not bring. In this folder, run: npm install --save-dev ${missing.join(' ')}`);
   }
   return Object.fromEntries(found.map(({ service, className, name, load }) => [service, load?.(name)[className]])) as Sdk;

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { LiveCatalog } from '../../analysis/readers';
+import { withEscapedReplacements } from '../input/garbled-names';
 import { MAX_LIVE_BYTES } from '../input/limits';
-import { SNAPSHOT_FORMAT, SNAPSHOT_MARK, snapshotOf } from '../input/live-file';
+import { SNAPSHOT_FORMAT, SNAPSHOT_MARK, SNAPSHOT_VERSION } from '../input/live-file';
 import { decode, readUpTo } from '../input/text-file';
 import { InputError } from '../input-error';
 import { checkWritable, saveWhole } from '../output/saved-file';
@@ -17,17 +18,17 @@ export function checkDestination(file: string): void {
 }
 
 export function saveSnapshot(file: string, catalogs: readonly LiveCatalog[], takenAt: Date): void {
-  const text = snapshotText(catalogs, takenAt);
+  const text = withEscapedReplacements(snapshotText(catalogs, takenAt));
   if (Buffer.byteLength(text) > MAX_LIVE_BYTES) throw InputError.inFile(file, 'the snapshot would be too large to read back. Save each account and Region apart.');
   saveWhole(file, 'snapshot', text);
 }
 
 /** One sorted line for each entry, so that two snapshots differ only where the accounts do. */
-function snapshotText(read: readonly LiveCatalog[], takenAt: Date): string {
-  const { version, catalogs } = snapshotOf(read);
+function snapshotText(catalogs: readonly LiveCatalog[], takenAt: Date): string {
   const block = (lines: readonly string[], indent: string): string => lines.length === 0 ? '' : `\n${indent}  ${lines.join(`,\n${indent}  `)}\n${indent}`;
   const valueText = (value: unknown): string => Array.isArray(value) ? `[${block(value.map((each) => JSON.stringify(each)).sort(), '      ')}]` : JSON.stringify(value);
   const catalogText = (catalog: LiveCatalog): string => `{${block(Object.entries(catalog).map(([key, value]) => `"${key}": ${valueText(value)}`), '    ')}}`;
-  const header = Object.entries({ format: SNAPSHOT_FORMAT, version, takenAt }).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`);
+  const header = Object.entries({ format: SNAPSHOT_FORMAT, version: SNAPSHOT_VERSION, takenAt })
+    .map(([key, value]) => `"${key}": ${JSON.stringify(value)}`);
   return `{${block([...header, `"catalogs": [${block(catalogs.map(catalogText).sort(), '  ')}]`], '')}}\n`;
 }

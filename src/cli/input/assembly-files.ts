@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { Document } from './document';
 import { parseGeneratedJson } from './json';
 import { MAX_REUSED_BYTES, MAX_REUSES, reusedTooOften, tooLarge } from './limits';
-import { accessing, readUpTo } from './text-file';
+import { accessing, decode, readUpTo } from './text-file';
 import { remember } from '../../catalog';
 
 /** Metadata holds a stack trace for each construct, so it outgrows the templates. */
@@ -34,6 +34,5 @@ export class AssemblyFiles {
 function parse(file: string, maxBytes: number): { document: Document; size: number } {
   const bytes = readUpTo(file, maxBytes);
   if (bytes.length > maxBytes) throw tooLarge(file, maxBytes);
-  // The CDK writes UTF-8.
-  return { document: parseGeneratedJson(file, new TextDecoder().decode(bytes)), size: bytes.length };
+  return { document: parseGeneratedJson(file, decode(bytes)), size: bytes.length };
 }

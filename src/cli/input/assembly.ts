@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import * as path from 'node:path';
 import { AssemblyFiles } from './assembly-files';
 import { InputSource } from './document';
+import { checkNames, holdsNoNameInTemplate } from './garbled-names';
 import { MAX_BYTES, MAX_DEPTH, stacksTooDeep } from './limits';
 import { readUpTo } from './text-file';
 import { Authors, dig, isObject, itemsAt, JsonObject, REQUESTED_BY, textAt, textsAt } from '../../analysis/template';
@@ -93,6 +94,7 @@ function readStack(
 ): InputSource[] {
   const { files, metadata } = reading;
   const document = files.read(file, MAX_BYTES);
+  checkNames(file, document, holdsNoNameInTemplate);
   const source: InputSource = { ...where, file, document, body: document.value, ...metadata.forStack(stackPath) };
   const resources = dig(document.value, 'Resources');
 

@@ -1,7 +1,8 @@
+import { withEscapedReplacements } from './garbled-names';
 import { parseJson } from './json';
 import { MAX_LIVE_BYTES } from './limits';
 import { parseStored } from './live-file';
-import { decode, readUpTo } from './text-file';
+import { checkIsText, decode, readUpTo } from './text-file';
 import { BaselineEntry, SEVERITIES, Severity } from '../../analysis/findings';
 import { list, object, optional, Schema, text, textThat } from '../../analysis/readers';
 import { dig } from '../../analysis/template';
@@ -33,6 +34,7 @@ export function readBaseline(file: string): readonly BaselineEntry[] {
     throw InputError.inFile(file, `it is larger than the limit of ${MAX_LIVE_BYTES / 1024 / 1024} MiB for a baseline.`);
   }
   const content = decode(bytes);
+  checkIsText(file, content);
   const document = content.includes(FORMAT) ? parseJson(file, content) : undefined;
   if (!document || dig(document.value, 'format') !== FORMAT) {
     throw InputError.inFile(file, 'it is no baseline. Pass a file that --baseline wrote, or the name of a new one.');
@@ -50,6 +52,6 @@ export function readBaseline(file: string): readonly BaselineEntry[] {
 
 /** One sorted line for each entry, so that a change shows as the lines that were accepted or dropped. */
 export function baselineText(entries: readonly BaselineEntry[]): string {
-  const lines = entries.map((entry) => `\n    ${JSON.stringify(entry)}`).sort();
+  const lines = entries.map((entry) => `\n    ${withEscapedReplacements(JSON.stringify(entry))}`).sort();
   return `{\n  "format": "${FORMAT}",\n  "version": ${VERSION},\n  "accepted": [${lines.join(',')}\n  ]\n}\n`;
 }

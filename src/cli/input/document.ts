@@ -12,6 +12,8 @@ export interface Document {
   readonly value: unknown;
   /** Keys that are written twice in one mapping. The later value is the one kept. */
   readonly repeatedKeys: readonly RepeatedKey[];
+  /** Whether its text holds U+FFFD, as it does after bytes that could not be decoded. */
+  readonly hasReplacementCharacter: boolean;
   /** The line of the value at a path, or else of the nearest one above it. */
   lineOf(path: ValuePath): number;
 }

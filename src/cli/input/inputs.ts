@@ -8,7 +8,7 @@ import { looksLive, readLiveFile } from './live-file';
 import { linkNestedStacks } from './nested-stacks';
 import { defaultInput, expand } from './paths';
 import { checkStructure, isTemplate, looksLikeTemplate, parseTemplateText, unwrapped } from './template-file';
-import { accessing, decode, isReadable, readUpTo } from './text-file';
+import { accessing, checkIsText, decode, isReadable, readUpTo } from './text-file';
 import { AccountSource, Inputs } from '../../analysis/readers';
 import { groupBy, placeName, quote, uniqueBy } from '../../catalog';
 import { collectErrors, InputError } from '../input-error';
@@ -98,7 +98,9 @@ class Reader {
   /** A file that was asked for by name must be a template, or what was read from an account. */
   public addNamed(file: string, bytes: Buffer): void {
     const isLarge = bytes.length > MAX_BYTES;
-    if (isLarge && !looksLive(decode(bytes.subarray(0, 256)))) throw tooLarge(file);
+    const start = decode(bytes.subarray(0, 256));
+    checkIsText(file, start);
+    if (isLarge && !looksLive(start)) throw tooLarge(file);
     if (bytes.length > MAX_LIVE_BYTES) throw InputError.inFile(file, `it is larger than the limit of ${MAX_LIVE_BYTES / 1024 / 1024} MiB. Save each account and Region apart.`);
     const document = (isLarge ? parseGeneratedJson : parseTemplateText)(file, decode(bytes));
     const live = readLiveFile(file, document, this.deployment);
@@ -137,14 +139,15 @@ class Reader {
       if (!TEMPLATE_NAME.test(file)) return this.skipOther(file);
       const bytes = readUpTo(file, MAX_BYTES);
       const text = decode(bytes);
-      // UTF-16 that was not recognized is full of NULs, and must be refused and not passed over.
-      if (looksLikeTemplate(text.replaceAll('\0', ''))) {
+      // UTF-16 with no mark is full of NULs, and must be refused and not passed over.
+      const letters = text.replaceAll('\0', '');
+      if (looksLikeTemplate(letters)) {
         if (bytes.length > MAX_BYTES) throw tooLarge(file);
         const document = unwrapped(file, parseTemplateText(file, text));
         if (isTemplate(document.value)) return this.addTemplate(file, document);
       }
-      if (looksLive(text.slice(0, 256))) this.onSkip(file, 'it was read from an account. Name it to use it.');
-      else if (MENTION.test(text)) this.onSkip(file, 'it is no CloudFormation template.');
+      if (looksLive(letters.slice(0, 256))) this.onSkip(file, 'it was read from an account. Name it to use it.');
+      else if (MENTION.test(letters)) this.onSkip(file, 'it is no CloudFormation template.');
       return 0;
     });
   }

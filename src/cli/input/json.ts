@@ -1,6 +1,7 @@
 import type { Node } from 'jsonc-parser';
 import { Document, lineFinder, RepeatedKey } from './document';
 import { MAX_DEPTH, tooDeep } from './limits';
+import { checkIsText, REPLACEMENT_CHARACTER } from './text-file';
 import { remember } from '../../catalog';
 import { InputError } from '../input-error';
 
@@ -29,6 +30,7 @@ export function parseJson(file: string, text: string): Document {
 }
 
 function parseCarefully(file: string, written: string): Document {
+  checkIsText(file, written);
   const text = written.replace(STRING_OR_BARE_ACCOUNT, (whole, account) => account ? `"${account}"` : whole);
   const keys: Array<Set<string>> = [];
   const repeatedKeys: RepeatedKey[] = [];
@@ -99,6 +101,7 @@ function documentOf(text: string, value: unknown, repeatedKeys: RepeatedKey[]): 
   return {
     value,
     repeatedKeys,
+    hasReplacementCharacter: text.includes(REPLACEMENT_CHARACTER),
     lineOf: (path) => {
       let node = tree ??= jsonc().parseTree(text);
       for (const key of path) {

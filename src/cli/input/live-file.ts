@@ -1,4 +1,5 @@
 import { Document } from './document';
+import { checkNames, holdsNoNameInStoredFile } from './garbled-names';
 import {
   AccountSource, CATALOG, catalogOfPermissions, list, LiveCatalog, object, PERMISSION, SchemaError, text,
 } from '../../analysis/readers';
@@ -9,7 +10,7 @@ import { Deployment } from '../options';
 
 // Users store snapshots. Every later release must read each version that was ever written.
 export const SNAPSHOT_FORMAT = 'lakelinks-snapshot';
-const SNAPSHOT_VERSION = 2;
+export const SNAPSHOT_VERSION = 2;
 export const SNAPSHOT_MARK = new RegExp(`"format"\\s*:\\s*"${SNAPSHOT_FORMAT}"`);
 
 const LISTED = 'PrincipalResourcePermissions';
@@ -18,18 +19,6 @@ const SNAPSHOT = object(
   { format: text, version: (value) => value, takenAt: text, catalogs: list(CATALOG) },
   ({ catalogs }) => catalogs.length === 0 && 'holds no catalog',
 );
-
-/** A snapshot that holds nothing which version 2 added is written as version 1, which earlier releases can open too. */
-export function snapshotOf(catalogs: readonly LiveCatalog[]): { version: number; catalogs: readonly LiveCatalog[] } {
-  if (catalogs.some(needsVersion2)) return { version: SNAPSHOT_VERSION, catalogs };
-  const older = catalogs.map(({ optIns: _, deletedPrincipals: __, resourcePolicy: ___, ...rest }) => rest);
-  return { version: 1, catalogs: older };
-}
-
-function needsVersion2({ optIns = [], deletedPrincipals = [], resourcePolicy, databases }: LiveCatalog): boolean {
-  return optIns.length + deletedPrincipals.length > 0 || resourcePolicy?.PolicyInJson !== undefined
-    || databases.some(({ FederatedDatabase }) => FederatedDatabase);
-}
 
 /** Whether a file starts like a snapshot or a list of permissions, which may be larger than any template. */
 export function looksLive(start: string): boolean {
@@ -76,6 +65,7 @@ export function parseStored<T>(
 ): T {
   const [repeated] = document.repeatedKeys;
   if (repeated) throw InputError.inFile(file, explain(`${quote(repeated.path.join('.'))} is written twice`), repeated.line);
+  checkNames(file, document, holdsNoNameInStoredFile);
   try {
     return read();
   } catch (error) {

@@ -1,3 +1,4 @@
+import { checkNames, holdsNoNameInParameters } from './garbled-names';
 import { MAX_BYTES, tooLarge } from './limits';
 import { parseTemplateText } from './template-file';
 import { decode, readUpTo } from './text-file';
@@ -52,6 +53,7 @@ function pairsOfText(text: string): Pair[] | undefined {
 /** A list as `create-stack` or `deploy` takes it, or CodePipeline's template configuration. */
 function pairsIn(file: string, text: string): Pair[] {
   const document = parseTemplateText(file, text);
+  checkNames(file, document, holdsNoNameInParameters);
   const listed = dig(document.value, 'Parameters') ?? document.value;
   const items = isObject(listed)
     ? Object.entries(listed).map(([ParameterKey, ParameterValue]) => ({ ParameterKey, ParameterValue }))

@@ -1,5 +1,7 @@
 import { Document, lineFinder } from './document';
+import { checkNames, holdsNoNameInTemplate } from './garbled-names';
 import { parseJson } from './json';
+import { checkIsText } from './text-file';
 import { dig, isObject, textAt } from '../../analysis/template';
 import { quote } from '../../catalog';
 import { InputError } from '../input-error';
@@ -15,19 +17,19 @@ export function looksLikeTemplate(text: string): boolean {
 
 /** Parses JSON or YAML by what the text is, since people give either any name. */
 export function parseTemplateText(file: string, text: string): Document {
-  if (text.includes('\0')) throw InputError.inFile(file, 'it is not text, or is UTF-16 with no mark. Use UTF-8.');
+  checkIsText(file, text);
   if (text.trim() === '') throw InputError.inFile(file, 'it is empty.');
   const fence = /^\s*(?=```)/.exec(text);
   if (fence) throw InputError.inFile(file, 'it starts with a Markdown code fence. Remove the lines of ```.', lineFinder(text)(fence[0].length));
-  if (AWS_TEXT_OUTPUT.test(text)) {
-    throw InputError.inFile(file, 'the AWS CLI wrote it with --output text or table. Save it again with --output json.');
-  }
   const isJson = /^\s*[{[]/.test(text) || (/\.json$/i.test(file) && /^\s*\/[/*]/.test(text));
   try {
     if (isJson) return parseJson(file, text);
   } catch (error) {
-    // YAML has a style that looks like JSON and is laxer.
-    if (!/\.ya?ml$/i.test(file)) throw error;
+    // YAML has a style that looks like JSON and is laxer, and the AWS CLI's text output can start with JSON.
+    if (!/\.ya?ml$/i.test(file) && !AWS_TEXT_OUTPUT.test(text)) throw error;
+  }
+  if (AWS_TEXT_OUTPUT.test(text)) {
+    throw InputError.inFile(file, 'the AWS CLI wrote it with --output text or table. Save it again with --output json.');
   }
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- loading it takes longer than checking a template
   return (require('./yaml') as typeof import('./yaml')).parseYaml(file, text);
@@ -43,9 +45,10 @@ export function unwrapped(file: string, document: Document): Document {
     // The text is one line of the file, so its own lines would lead nowhere.
     const line = document.lineOf(path);
     const inner = parseTemplateText(`${file} (its TemplateBody)`, body.replace(/\r\n?/g, '\n'));
-    return { value: inner.value, repeatedKeys: inner.repeatedKeys.map((key) => ({ ...key, line })), lineOf: () => line };
+    return { ...inner, repeatedKeys: inner.repeatedKeys.map((key) => ({ ...key, line })), lineOf: () => line };
   }
   return {
+    ...document,
     value: body,
     repeatedKeys: document.repeatedKeys.map((key) => ({ ...key, path: key.path.slice(1) })),
     lineOf: (inside) => document.lineOf([...path, ...inside]),
@@ -76,6 +79,7 @@ export function checkStructure(file: string, document: Document): void {
     if (isFunction || (typeof resource === 'string' && dig(document.value, 'Transform'))) continue;
     throw InputError.inFile(file, `the resource ${quote(id)} has no Type. Add one, or check its indentation.`, document.lineOf(['Resources', id]));
   }
+  checkNames(file, document, holdsNoNameInTemplate);
   checkConditionNames(file, document, resources);
 }
 

@@ -1,8 +1,10 @@
 import { accessSync, closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { InputError } from '../input-error';
 
-/** With only these to choose from, the detector goes by which of them is valid, and not by what is likely. */
-const ENCODINGS = ['ascii', 'utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'windows-1252'];
+/** What `decode` gives for bytes that are not valid in the file's encoding. */
+export const REPLACEMENT_CHARACTER = '\ufffd';
+
+const ENCODING_BY_MARK = new Map([['fffe', 'utf-16le'], ['feff', 'utf-16be']]);
 
 const CAUSES = new Map([
   ['ENOENT', 'there is no such file or folder.'],
@@ -49,16 +51,16 @@ export function readUpTo(file: string, maxBytes: number): Buffer {
   });
 }
 
-/** Text as editors save it, with or without a byte-order mark, and with any line ends. */
+/** UTF-16 where a byte-order mark says so, and otherwise UTF-8. The mark is dropped, and lines end in LF. */
 export function decode(bytes: Buffer): string {
-  /* eslint-disable @typescript-eslint/no-require-imports -- a cloud assembly never needs them */
-  const { chardet }: typeof import('jschardet') = require('jschardet');
-  const iconv: typeof import('iconv-lite') = require('iconv-lite');
-  /* eslint-enable @typescript-eslint/no-require-imports */
+  const encoding = ENCODING_BY_MARK.get(bytes.toString('hex', 0, 2)) ?? 'utf-8';
+  const text = new TextDecoder(encoding).decode(bytes);
+  // Looking for one character is many times faster than running the pattern.
+  return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+}
 
-  // By default the detector reads only the start, and would miss an accent further on.
-  const { encoding } = chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 });
-  // The detector can mistake the byte order of UTF-16, so iconv tells that. A binary file has no encoding.
-  const text = iconv.decode(bytes, encoding?.replace(/-[bl]e$/i, '') ?? 'utf-8');
-  return text.replace(/\r\n?/g, '\n');
+/** Read as UTF-8, UTF-16 with no mark has a NUL beside each plain letter. */
+export function checkIsText(file: string, text: string): void {
+  if (!text.includes('\0')) return;
+  throw InputError.inFile(file, 'it is not text, or is UTF-16 with no byte-order mark. Save it as UTF-8.');
 }

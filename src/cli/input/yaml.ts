@@ -1,6 +1,7 @@
 import { Alias, isAlias, isMap, isScalar, isSeq, Lexer, Node, Pair, parseAllDocuments, Scalar, YAMLMap } from 'yaml';
 import { Document, lineFinder, RepeatedKey } from './document';
 import { MAX_DEPTH, MAX_VALUES, tooDeep } from './limits';
+import { REPLACEMENT_CHARACTER } from './text-file';
 import { ValuePath } from '../../analysis/readers';
 import { isObject } from '../../analysis/template';
 import { quote, remember } from '../../catalog';
@@ -30,7 +31,12 @@ export function parseYaml(file: string, text: string): Document {
   const [root, another] = documents.map((document) => document.contents).filter((node) => node && !(isScalar(node) && node.value === ''));
   if (another) throw InputError.inFile(file, 'it holds a second YAML document. Put each template in a file of its own.', lineAt(another.range[0]));
   const converter = new Converter(file, lineAt);
-  return { value: converter.convert(root, []).value, repeatedKeys: converter.repeatedKeys, lineOf: (path) => lineAt(offsetOf(root, path)) };
+  return {
+    value: converter.convert(root, []).value,
+    repeatedKeys: converter.repeatedKeys,
+    hasReplacementCharacter: text.includes(REPLACEMENT_CHARACTER),
+    lineOf: (path) => lineAt(offsetOf(root, path)),
+  };
 }
 
 function noBreakSpace(file: string, line: number): InputError {

@@ -58,16 +58,16 @@ test('a declared opt-in or enforcement that the account lacks is an error once i
   expect(await own()).toEqual(['warning missing-opt-in at Lost', 'warning lingering-iam-access at Enforce']);
 });
 
-test("the release's policy still works, and opt-ins are listed as not checked", async () => {
+test('opt-ins that an emulator does not offer are listed as not checked', async () => {
   account(HYBRID, ['There']);
-  aws.interfere = ({ action }) => action.endsWith('OptIns') ? new Refusal('AccessDeniedException') : undefined;
+  aws.interfere = ({ action }) => action.endsWith('OptIns') ? new Refusal('NotImplemented', 'No', 404) : undefined;
   const { findings, migration } = await verifyJson(...templateWith({ There: optIn('orders') }));
 
   expect(findings.filter(({ message }: any) => /opt-in/i.test(message))).toMatchObject([{ rule: 'not-checked', severity: 'warning' }]);
   expect(migration[0]).not.toHaveProperty('optedIn');
 });
 
-test('a snapshot is of version 2 only if it has opt-ins, and access believes them', async () => {
+test('a snapshot holds the opt-ins, and access believes them', async () => {
   const file = path.join(folderWith({}), 'lake.json');
   const saved = async (live: object) => {
     account(live);
@@ -76,5 +76,5 @@ test('a snapshot is of version 2 only if it has opt-ins, and access believes the
     return [JSON.parse(readFileSync(file, 'utf8')).version, stdout.includes(GROUP)];
   };
 
-  expect([await saved(HYBRID), await saved({ ...HYBRID, optIns: [] })]).toEqual([[2, false], [1, true]]);
+  expect([await saved(HYBRID), await saved({ ...HYBRID, optIns: [] })]).toEqual([[2, false], [2, true]]);
 });

@@ -193,7 +193,7 @@ describe('accounts and Regions', () => {
 });
 
 describe('an audit', () => {
-  const NEWER = /^iam:|GetResourcePolicy|ListLakeFormationOptIns/;
+  const NOT_OFFERED = new Refusal('NotImplemented', 'No', 404);
   const newFile = (name: string) => path.join(folderWith({}), name);
   const versionSaved = async () => {
     const file = newFile('lake.json');
@@ -201,8 +201,8 @@ describe('an audit', () => {
     return JSON.parse(readFileSync(file, 'utf8')).version;
   };
 
-  test('of a sound account says only who administers it, and its snapshot is of version 1', async () => {
-    expect([await verifyLines(), await versionSaved()]).toEqual([[CALLER], 1]);
+  test('of a sound account says only who administers it, and its snapshot is of version 2', async () => {
+    expect([await verifyLines(), await versionSaved()]).toEqual([[CALLER], 2]);
   });
 
   test('finds a deleted role on any page of IAM, and a policy that blocks a share, and its snapshot holds both', async () => {
@@ -217,23 +217,28 @@ describe('an audit', () => {
     expect([(await checkJson(file)).findings, await versionSaved()]).toEqual([findings, 2]);
   });
 
-  test.each([
-    ['the released policy', new Refusal('AccessDeniedException', 'No', 403)],
-    ['an empty reply', {}],
-  ])('with %s passes, and lists what it could not read', async (_, reply) => {
-    aws.interfere = ({ action }) => NEWER.test(action) ? reply : undefined;
+  test('of an emulator that lacks some calls passes, and lists what it could not read', async () => {
+    aws.interfere = ({ action }) => /^iam:|GetResourcePolicy|OptIns/.test(action) ? NOT_OFFERED : undefined;
     const { exitCode, stdout } = await runVerify(...wired(), '--strict');
 
     expect([exitCode, stdout.match(/.* were not checked/g)]).toEqual([0, ['  Roles and users were not checked', '  Glue resource policies were not checked']]);
-    expect(await versionSaved()).toBe(1);
   });
 
-  test('reads tags only in the databases that the templates tag, and says so if it may not', async () => {
+  test.each([
+    'iam:ListRoles', 'glue:GetResourcePolicy', 'lakeformation:ListLakeFormationOptIns',
+  ])('ends where the caller may not call %s, and says to allow it', async (denied) => {
+    aws.interfere = ({ action }) => action === denied ? new Refusal('AccessDeniedException', 'No', 403) : undefined;
+
+    expect(await runVerify(...wired()))
+      .toMatchObject({ exitCode: 2, stdout: '', stderr: expect.stringContaining(`Allow ${denied} to the caller`) });
+  });
+
+  test('reads tags only in the databases that the templates tag, and says so if it cannot', async () => {
     const marked = [fileWith('lake.json', { Resources: { Mark: association(database('empty'), ['gold']) } })];
     expect(await warnings(...marked)).toEqual(['warning tagging-drift at Mark']);
     expect(aws.calls.filter(({ action }) => action.endsWith('GetResourceLFTags'))).toHaveLength(1);
 
-    aws.interfere = ({ action }) => action.endsWith('GetResourceLFTags') ? new Refusal('AccessDeniedException') : undefined;
+    aws.interfere = ({ action }) => action.endsWith('GetResourceLFTags') ? NOT_OFFERED : undefined;
     expect(await runVerify(...marked, '--strict')).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('Tags on objects were not checked') });
     expect((await runVerify(...marked, '--save', newFile('lake.json'))).exitCode).toBe(2);
   });

@@ -22,8 +22,6 @@ describe.each([['yaml', YAML, 25], ['json', JSON_TEXT, 2]])('%s', (extension, te
     ['with CR', extension, text.replace(/\n/g, '\r')],
     ['in UTF-16', extension, utf16(`\ufeff${text}`)],
     ['in big-endian UTF-16', extension, utf16(`\ufeff${text}`).swap16()],
-    ['in UTF-16 with no mark', extension, utf16(text)],
-    ['in Windows-1252', extension, Buffer.from(text, 'latin1')],
     ['named .template', 'template', text],
     ['named as the other format', extension === 'json' ? 'yml' : 'json', text],
   ])('%s gives the same finding at the same line', async (_, ending, content) => {

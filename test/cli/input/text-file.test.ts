@@ -1,48 +1,47 @@
-import * as iconv from 'iconv-lite';
 import { decode } from '../../../src/cli/input/text-file';
-import { folderWith, lakelinks } from '../../support/command-line';
+import { fileWith, folderWith, lakelinks } from '../../support/command-line';
 
-const FORMS: Array<[string, boolean]> = [
-  ['utf-8', false], ['utf-8', true],
-  ['utf-16le', false], ['utf-16le', true],
-  ['utf-16be', false], ['utf-16be', true],
-  ['windows-1252', false],
-];
+const utf16 = (text: string): Buffer => Buffer.from(text, 'utf16le');
 
-const UPPER_HALF = Buffer.from(Array.from({ length: 128 }, (_, index) => 128 + index));
-const ACCENTS_AND_SIGNS = [...iconv.decode(UPPER_HALF, 'windows-1252').replaceAll('\ufffd', '')];
-
-describe.each(FORMS)('%s, with a mark: %s', (encoding, addBOM) => {
-  const reread = (text: string): string => decode(iconv.encode(text, encoding, { addBOM }));
-
-  test('one accent or sign in a short file is read as it was written', () => {
-    const texts = ACCENTS_AND_SIGNS.flatMap((character) => [
-      `{"Resources":{"A":{"Type":"a${character}b"}}}`,
-      `Resources:\n  A:\n    Type: caf${character}`,
-    ]);
-
-    expect(texts.map(reread)).toEqual(texts);
-  });
-
-  test('the only accent of a long file may be at its end', () => {
-    const text = `${'# Nothing but plain letters here.\n'.repeat(10_000)}Name: données\n`;
-
-    expect(reread(text).slice(-14)).toBe('Name: données\n');
+describe.each<[string, (text: string) => Buffer]>([
+  ['UTF-8', (text) => Buffer.from(text)],
+  ['UTF-8 with a mark', (text) => Buffer.from(`\ufeff${text}`)],
+  ['UTF-16', (text) => utf16(`\ufeff${text}`)],
+  ['big-endian UTF-16', (text) => utf16(`\ufeff${text}`).swap16()],
+])('%s', (_, encode) => {
+  test('is read as it was written, with LF for each line end', () => {
+    expect(decode(encode('données\r\n顧客\r😀\n'))).toBe('données\n顧客\n😀\n');
   });
 
   test("a file's start is read though it ends inside a character", () => {
-    const bytes = iconv.encode(`{"format": "lakelinks-snapshot", "a":"x${'é'.repeat(300)}"}`, encoding, { addBOM });
+    const bytes = encode(`{"format": "lakelinks-snapshot", "a":"x${'é'.repeat(300)}"}`);
 
-    expect(decode(bytes.subarray(0, 256))).toMatch(/^\{"format": "lakelinks-snapshot"/);
+    expect(decode(bytes.subarray(0, 255))).toMatch(/^\{"format": "lakelinks-snapshot"/);
   });
 });
 
-test('UTF-16 that is not recognized is refused in a folder, and not passed over', async () => {
-  const text = 'Resources:\n  A:\n    Type: AWS::S3::Bucket\n';
-  const folder = folderWith({ 'a.yaml': text, 'b.yaml': Buffer.from(`${'#'.repeat(600)}\n${text}`, 'utf16le') });
+test('a stray byte leaves the accents around it alone', () => {
+  const bytes = Buffer.concat([Buffer.from('# caf'), Buffer.from([0xe9]), Buffer.from('\nName: données')]);
 
-  expect(await lakelinks(['check', folder])).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringMatching(/b\.yaml: .*UTF-16 with no mark\. Use UTF-8/),
+  expect(decode(bytes)).toBe('# caf\ufffd\nName: données');
+});
+
+describe('UTF-16 with no mark gets a message that names the cause', () => {
+  const TEMPLATE = 'Resources:\n  A:\n    Type: AWS::S3::Bucket\n';
+  const large = `{"format": "lakelinks-snapshot"${' '.repeat(3_000_000)}}`;
+  const withTemplate = (...args: string[]): string[] => [fileWith('t.yaml', TEMPLATE), ...args];
+
+  test.each<[string, () => string[]]>([
+    ['a template', () => [fileWith('bad', utf16(TEMPLATE))]],
+    ['a big-endian template', () => [fileWith('bad', utf16(TEMPLATE).swap16())]],
+    ['a template in a folder', () => [folderWith({ 'a.yaml': TEMPLATE, 'bad.yaml': utf16(TEMPLATE) })]],
+    ['a snapshot that is larger than any template', () => [fileWith('bad', utf16(large))]],
+    ['parameters', () => withTemplate('--parameter', `file://${fileWith('bad', utf16('[]'))}`)],
+    ['a baseline', () => withTemplate('--baseline', fileWith('bad', utf16('{"format": "lakelinks-baseline"}')))],
+  ])('%s', async (_, args) => {
+    expect(await lakelinks(['check', ...args()])).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringMatching(/bad(\.yaml)?: .*UTF-16 with no byte-order mark\. Save it as UTF-8/),
+    });
   });
 });

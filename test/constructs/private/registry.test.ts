@@ -172,12 +172,3 @@ describe('an app whose constructs come from either copy', () => {
     }
   });
 });
-
-test('the values that the first release shares are where it looks for them', () => {
-  const stack = newStack();
-  new one.SharedDatabaseLink(stack, 'Sales', { target: salesOf(one) }).grants.read(newRole(stack));
-  new one.LakeGuardrail(stack, 'Guard', { resource: ordersOf(one), allowedReaders: [] });
-
-  const names = ['checks', 'claims', 'guardrails', 'iam-limits', 'watched-stacks'];
-  expect(names.filter((name) => Symbol.for(`cdk-lakeformation-links.${name}`) in stack.node.root)).toEqual(names);
-});
