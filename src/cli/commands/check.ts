@@ -1,9 +1,9 @@
 import { check } from '../../analysis/check';
-import { readLake } from '../../analysis/readers';
+import { Report, RuleEntry } from '../../analysis/findings';
+import { Lake } from '../../analysis/model';
+import { AccountSource, readLake } from '../../analysis/readers';
 import { RULES } from '../../analysis/rules';
-import { audit } from '../../analysis/verify/audit';
-import { ACCOUNT_RULES } from '../../analysis/verify/rules';
-import { savedSurvey } from '../../analysis/verify/survey';
+import { Survey } from '../../analysis/verify/survey';
 import { BASELINE_OPTIONS, BaselineFile } from '../baseline';
 import { readInputs } from '../input/inputs';
 import { choiceOf, DEPLOYMENT_OPTIONS, describeOptions, formatOption, parseOptions, STRICT } from '../options';
@@ -30,11 +30,27 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
   const render = choiceOf('format', values.format, FORMATS);
   const baseline = BaselineFile.open(values);
   const { templates, accounts } = await readInputs(positionals, values, terminal);
-  const survey = accounts.length > 0 ? savedSurvey(accounts.map(({ catalog }) => catalog)) : undefined;
-  const report = survey ? audit(readLake(templates), survey) : check(readLake(templates));
-  const rules = survey ? [...RULES, ...ACCOUNT_RULES] : RULES;
+  const { report, rules, survey } = checkInputs(readLake(templates), accounts);
   const environments = survey && environmentsOf(survey);
   const result = resultOf(report, templates, environments, (findings) => baseline?.apply(findings, terminal));
   terminal.stdout.write(render(result, { colour: wantsColour(terminal), rules }));
   return exitCodeOf(result.findings, values.strict || result.baseline !== undefined);
+}
+
+interface Checked {
+  readonly report: Report;
+  readonly rules: readonly RuleEntry[];
+  /** Set where the inputs hold a snapshot. */
+  readonly survey?: Survey;
+}
+
+function checkInputs(lake: Lake, accounts: readonly AccountSource[]): Checked {
+  if (accounts.length === 0) return { report: check(lake), rules: RULES };
+  /* eslint-disable @typescript-eslint/no-require-imports -- templates alone never need the rules for accounts */
+  const { audit }: typeof import('../../analysis/verify/audit') = require('../../analysis/verify/audit');
+  const { ACCOUNT_RULES }: typeof import('../../analysis/verify/rules') = require('../../analysis/verify/rules');
+  const { savedSurvey }: typeof import('../../analysis/verify/survey') = require('../../analysis/verify/survey');
+  /* eslint-enable @typescript-eslint/no-require-imports */
+  const survey = savedSurvey(accounts.map(({ catalog }) => catalog));
+  return { report: audit(lake, survey), rules: [...RULES, ...ACCOUNT_RULES], survey };
 }
