@@ -1,9 +1,12 @@
 // Apps as a user of the release wrote them. They stay as they are: pin a later feature with a new app.
 import * as cdk from 'aws-cdk-lib';
+import * as athena from 'aws-cdk-lib/aws-athena';
 import * as glue from 'aws-cdk-lib/aws-glue';
 import * as iam from 'aws-cdk-lib/aws-iam';
+import * as firehose from 'aws-cdk-lib/aws-kinesisfirehose';
 import * as kms from 'aws-cdk-lib/aws-kms';
 import * as s3 from 'aws-cdk-lib/aws-s3';
+import * as s3tables from 'aws-cdk-lib/aws-s3tables';
 import { Construct } from 'constructs';
 import * as lake from '../../src';
 
@@ -32,6 +35,14 @@ export const RELEASED_APPS: Record<string, (app: cdk.App) => void> = {
   computedNames,
   movedIntoStage,
   migration,
+  directGrants,
+  importedLinks,
+  byTags,
+  engines,
+  tableBuckets,
+  retainedDefinitions,
+  conditions,
+  enforcedDefinitions,
 };
 
 function stackIn(scope: Construct, id: string, region = EU, account = CONSUMER): cdk.Stack {
@@ -475,4 +486,161 @@ function migration(app: cdk.App): void {
   new lake.LakeEnforcement(stack, 'Marts', { database: marts });
   new lake.LakeEnforcement(stack, 'Hr', { database: hr, tables: ['sites', 'People'] });
   lake.LakeFormationProvider.of(stack);
+}
+
+// The apps below were written against release 8f960a9.
+
+function directGrants(app: cdk.App): void {
+  const stack = stackIn(app, 'Data');
+  const team = stackIn(app, 'Team');
+  const definition = glueDatabase(stack, 'Marts', 'marts');
+  const marts = lake.LakeDatabase.fromDatabase(definition);
+  const orders = lake.LakeTable.fromCfnTable(glueTable(stack, 'Orders', definition.ref, 'orders'));
+  marts.grants.read(role(stack, 'Analyst'), { athena: true });
+  marts.grants.read(role(stack, 'Limited'), { tables: ['orders'], excludeColumns: { orders: ['email'] } });
+  marts.grants.write(role(stack, 'Writer'), { tables: ['orders'], alter: true });
+  marts.grants.readWrite(role(stack, 'Etl'), { grantOption: true, removalPolicy: RETAIN });
+  marts.grants.drop(role(stack, 'Janitor'));
+  orders.grants.read(role(stack, 'Columns'), { columns: ['total', 'id'] });
+  orders.grants.read(role(stack, 'Filtered'), { dataFilter: 'eu_only' });
+  orders.grants.write(role(stack, 'TableWriter'));
+  orders.grants.readWrite(role(stack, 'TableEtl'));
+  orders.grants.drop(role(stack, 'TableJanitor'));
+
+  const location = new lake.LakeRegisteredLocation(stack, 'Location', { bucket: new s3.Bucket(stack, 'Bucket') });
+  marts.grants.createTables(role(stack, 'Creator'));
+  marts.grants.createTables(role(stack, 'Owner'), { location, existingTables: true });
+  new lake.SharedDatabaseLink(stack, 'Sales', { target: shared('sales') }).grants.createTables(role(stack, 'Linked'));
+
+  orders.grants.read(role(team, 'InOwnStack'));
+  orders.grants.read(role(team, 'Scoped'), { scope: stackIn(app, 'Extra') });
+  shared('finance').grants.read(role(team, 'OnSharedData'));
+  const inRegion = lake.LakeDatabase.named('web', { region: EU });
+  inRegion.grants.read(role(stackIn(app, 'Us', US), 'Remote', { roleName: 'remote' }), { scope: stack });
+}
+
+function importedLinks(app: cdk.App): void {
+  const stack = stackIn(app, 'Imports');
+  const analyst = role(stack, 'Analyst', { roleName: 'analyst' });
+  lake.SharedDatabaseLink.fromLinkAttributes(stack, 'Sales', { linkName: 'sales_link', target: shared('sales') })
+    .grants.read(analyst);
+  lake.SharedDatabaseLink.fromLinkAttributes(stack, 'Web', {
+    linkName: 'web',
+    target: shared('web', US),
+    targetScope: stackIn(app, 'UsGrants', US),
+  }).grants.read(analyst);
+  lake.SharedDatabaseLink.fromLinkAttributes(stack, 'Hr', {
+    linkName: 'hr',
+    target: shared('hr'),
+    targetGrantsManagedElsewhere: true,
+  }).grants.read(analyst);
+  lake.SharedTableLink.fromLinkAttributes(stack, 'Invoices', {
+    linkName: 'invoices_link',
+    database: lake.LakeDatabase.named('links'),
+    target: shared('finance').table('invoices'),
+  }).grants.readWrite(analyst);
+}
+
+function byTags(app: cdk.App): void {
+  const stack = stackIn(app, 'Tags');
+  const marts = lake.LakeDatabase.named('marts');
+  new lake.LakeTagDefinition(stack, 'Tier', { tagKey: 'tier', tagValues: ['open', 'gold'] }).attach(marts, 'open');
+  marts.grants.read(role(stack, 'Analyst'), { tags: { Tier: ['open', 'Gold'] } });
+  marts.grants.write(role(stack, 'Writer'), { tags: { tier: ['open'] } });
+  const link = new lake.SharedDatabaseLink(stack, 'Sales', { target: shared('sales') });
+  link.grants.read(role(stack, 'Linked'), { tags: { tier: ['open'], dataset: ['sales'] } });
+}
+
+function engines(app: cdk.App): void {
+  const stack = stackIn(app, 'Engines');
+  const marts = lake.LakeDatabase.named('marts');
+  const location = lake.LakeLocation.fromArn('arn:aws:s3:::lake/marts');
+  const link = new lake.SharedDatabaseLink(stack, 'Sales', { target: shared('sales') });
+  const bucket = s3.Bucket.fromBucketName(stack, 'Results', 'results');
+  const workGroup = athena.CfnWorkGroup.fromWorkGroupName(stack, 'Primary', 'primary');
+  const queries = { workGroup, resultsBucket: bucket, resultsPrefix: 'athena' };
+
+  link.grants.read(role(stack, 'Athena'), { engine: lake.LakeEngine.athena(queries) });
+  link.grants.read(role(stack, 'Spectrum'), { engine: lake.LakeEngine.redshiftSpectrum() });
+  link.grants.read(lake.LakePrincipal.quickSightGroup('Readers', EU), {
+    engine: lake.LakeEngine.quickSight({ ...queries, serviceRole: role(stack, 'QuickSight') }),
+  });
+
+  const engine = lake.LakeEngine.spark();
+  marts.grants.read(role(stack, 'SparkReader'), { engine, defaultGrantManagedElsewhere: true });
+  marts.grants.write(role(stack, 'SparkWriter'), { engine, tables: ['orders'], fullTableAccess: true });
+  marts.grants.createTables(role(stack, 'SparkCreator'), { engine, location });
+
+  const crawling = role(stack, 'Crawling');
+  const crawler = new glue.CfnCrawler(stack, 'Crawler', { name: 'marts', role: crawling.roleArn, targets: {} });
+  marts.grants.createTables(crawling, { engine: lake.LakeEngine.crawler(crawler), location });
+
+  const converter = lake.LakeEngine.firehose(new firehose.CfnDeliveryStream(stack, 'Converter'));
+  marts.table('clicks').grants.read(role(stack, 'Converting'), { engine: converter });
+  const errors = { errorBucket: bucket, errorPrefix: 'failed' };
+  const streamer = lake.LakeEngine.firehose(new firehose.CfnDeliveryStream(stack, 'Streamer'), errors);
+  marts.table('events').grants.write(role(stack, 'Streaming'), { engine: streamer });
+}
+
+function tableBuckets(app: cdk.App): void {
+  const stack = stackIn(app, 'Tables');
+  const tableBucket = new s3tables.CfnTableBucket(stack, 'Bucket', { tableBucketName: 'events' });
+  const inBucket = { tableBucketArn: tableBucket.attrTableBucketArn, namespace: 'web' };
+  const web = lake.LakeDatabase.fromS3TablesNamespace(new s3tables.CfnNamespace(stack, 'Web', inBucket));
+  const clicks = lake.LakeTable.fromS3TablesTable(
+    new s3tables.CfnTable(stack, 'Clicks', { ...inBucket, tableName: 'clicks', openTableFormat: 'ICEBERG' }));
+  new lake.LakeRegisteredTableBucket(stack, 'Registered', { tableBucket });
+  web.grants.readWrite(role(stack, 'Etl'));
+  clicks.grants.read(role(stack, 'Analyst'), { columns: ['id'] });
+  new lake.SharedDatabaseLink(stack, 'Link', { target: web }).grants.read(role(stack, 'Linked'));
+
+  new lake.LakeRegisteredTableBucket(stackIn(app, 'All', US), 'Registered', { allTableBuckets: true });
+  const adopted = stackIn(app, 'Adopted', EU, PARTNER);
+  new lake.LakeRegisteredTableBucket(adopted, 'Registered', {
+    allTableBuckets: true,
+    role: role(adopted, 'Registrar', { assumedBy: new iam.ServicePrincipal('lakeformation.amazonaws.com') }),
+    encryptionKey: new kms.Key(adopted, 'Key'),
+    logicalId: 'HandWrittenLocation',
+    removalPolicy: RETAIN,
+  });
+}
+
+function retainedDefinitions(app: cdk.App): void {
+  const stack = stackIn(app, 'Kept');
+  const orders = lake.LakeDatabase.named('marts').table('orders');
+  const removalPolicy = RETAIN;
+  const tier = new lake.LakeTagDefinition(stack, 'Tier', { tagKey: 'tier', tagValues: ['open', 'pii'], removalPolicy });
+  tier.attach(orders, 'open');
+  tier.attach(orders.columns(['email']), 'pii', { removalPolicy: DESTROY });
+  new lake.LakeDataFilter(stack, 'Filter', { table: orders, rows: 'total > 0', removalPolicy });
+  new lake.LakeDataFilter(stack, 'LazyFilter', { table: orders, columns: cdk.Lazy.list({ produce: () => ['id'] }) });
+  new lake.LakeRegisteredLocation(stack, 'Location', { bucket: new s3.Bucket(stack, 'Data'), removalPolicy });
+  new lake.LakeFormationSettings(stack, 'Settings', {
+    externalFiltering: { accountIds: [CONSUMER, PARTNER], sessionTagValues: ['Amazon EMR'] },
+  });
+}
+
+function conditions(app: cdk.App): void {
+  const stack = stackIn(app, 'Links');
+  const onlyIf = (construct: Construct, id: string, value: string): void => {
+    const condition = new cdk.CfnCondition(stack, id, { expression: cdk.Fn.conditionEquals(value, EU) });
+    (construct.node.defaultChild as cdk.CfnResource).cfnOptions.condition = condition;
+  };
+  const link = new lake.SharedDatabaseLink(stack, 'Sales', { target: shared('sales') });
+  const optional = role(stack, 'Optional');
+  link.grants.read(role(stack, 'Analyst'));
+  link.grants.read(optional);
+  link.grants.read(role(stackIn(app, 'Team'), 'InOtherStack'));
+  onlyIf(link, 'HasLink', cdk.Aws.REGION);
+  onlyIf(optional, 'HasRole', new cdk.CfnParameter(stack, 'Home').valueAsString);
+}
+
+function enforcedDefinitions(app: cdk.App): void {
+  const stack = stackIn(app, 'Eu');
+  const definition = glueDatabase(stack, 'Marts', 'marts');
+  glueTable(stack, 'Orders', definition.ref, 'orders');
+  const database = lake.LakeDatabase.fromDatabase(definition);
+  new lake.SharedDatabaseLink(stack, 'Alias', { target: database, linkName: 'marts_alias' })
+    .grants.read(role(stack, 'Analyst'), { optIn: true });
+  new lake.LakeEnforcement(stack, 'Enforce', { database });
 }

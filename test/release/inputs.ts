@@ -8,6 +8,7 @@ import { FakePlace } from '../support/fake-aws';
 const { OWN, PRODUCER, grant, roleArn } = cfn;
 
 export const SNAPSHOT = path.join(__dirname, 'snapshot-v1.json');
+export const SNAPSHOT_V2 = path.join(__dirname, 'snapshot-v2.json');
 export const readSnapshot = () => JSON.parse(readFileSync(SNAPSHOT, 'utf8'));
 
 /** Runs a command that has to accept its input, and returns what it printed. */
@@ -75,6 +76,16 @@ export const LAKE = {
   Pending: acknowledged(grant(cfn.database('sales'), ['ALTER'], roleArn('pending')), 'missing-grant'),
 };
 
+/** Plain mistakes about a grant, some columns, a tag expression, a link and the settings. */
+export const MISTAKES = {
+  Wrong: grant(cfn.database('legacy'), ['SELECT'], roleArn('mistaken'), ['SELECT']),
+  Orders: cfn.ordersTable(),
+  NoSuchColumn: grant(cfn.columns('sales', 'orders', ['id', 'nope']), ['SELECT'], roleArn('intern')),
+  ByTag: grant(cfn.tagged('DATABASE'), ['SELECT'], roleArn('finance')),
+  ToItself: cfn.databaseLink('loop', { CatalogId: OWN, DatabaseName: 'loop' }),
+  Settings: cfn.settings({ ...cfn.admins(roleArn('admin')), MutationType: 'REPLACE' }),
+};
+
 export const PRODUCER_SHARE = { Share: grant(cfn.allTables('sales', PRODUCER), ['SELECT'], OWN, ['SELECT']) };
 
 /** What an account in a snapshot would answer through the APIs. */
@@ -99,5 +110,8 @@ export function placeOf(catalog: any): FakePlace {
     assigned,
     filters: catalog.dataFilters,
     locations: catalog.locations,
+    optIns: catalog.optIns,
+    deleted: catalog.deletedPrincipals,
+    policy: catalog.resourcePolicy?.PolicyInJson && JSON.parse(catalog.resourcePolicy.PolicyInJson),
   };
 }

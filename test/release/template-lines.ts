@@ -5,19 +5,24 @@ import { App, Stack, Stage } from 'aws-cdk-lib';
 const MARKERS = ['cdk-lakeformation-links', 'cdk-lakeformation-links:share'];
 const HOLDS_LAKE_STATE = /^(AWS::Glue::|AWS::LakeFormation::|Custom::Lake)/;
 
-/** One line for each stack, resource and output of an app, with all that a later version has to keep. */
-export function templateLines(build: (app: App) => void): string[] {
+/** The template of each stack of an app, by the stack's path. */
+export function templatesOf(build: (app: App) => void): Array<[stack: string, template: any]> {
   const context = { '@aws-cdk/core:defaultCrossStackReferences': 'strong' };
   const app = new App({ stackTraces: false, treeMetadata: false, analyticsReporting: false, context });
   build(app);
   app.synth();
-  return app.node.findAll().filter(Stack.isStack).flatMap(linesOfStack);
+  return app.node.findAll().filter(Stack.isStack).map((stack) => {
+    const file = path.join(Stage.of(stack)!.outdir, stack.templateFile);
+    return [stack.node.path, JSON.parse(readFileSync(file, 'utf8'))];
+  });
 }
 
-function linesOfStack(stack: Stack): string[] {
-  const file = path.join(Stage.of(stack)!.outdir, stack.templateFile);
-  const { Resources = {}, Outputs = {} } = JSON.parse(readFileSync(file, 'utf8'));
-  const name = stack.node.path;
+/** One line for each stack, resource and output of an app, with all that a later version has to keep. */
+export function templateLines(build: (app: App) => void): string[] {
+  return templatesOf(build).flatMap(([name, template]) => linesOfStack(name, template));
+}
+
+function linesOfStack(name: string, { Resources = {}, Outputs = {} }: any): string[] {
   return [
     name,
     ...Object.entries<any>(Resources).map(([id, resource]) => `${name} ${id} ${resource.Type} ${kept(resource)}`),

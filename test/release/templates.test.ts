@@ -31,5 +31,5 @@ test('the apps use every constructor, factory and method of the released API', (
 // "npm run compat:baseline" would hide a break, so the digest changes by hand, and only when a release is cut.
 test('the API baseline is that of the last release', () => {
   const digest = createHash('sha256').update(JSON.stringify(baseline)).digest('hex');
-  expect(digest).toBe('a5afc6b96a467965c5857dc5cc6783ae464dc57bb909a07788cdbfaefe408e31');
+  expect(digest).toBe('612f9164ef0d19022a0a41b05ec83697f78f430a22dca2a2aac25faeda1e8d84');
 });
