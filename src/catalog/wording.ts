@@ -15,6 +15,22 @@ export function listOf(items: readonly string[], conjunction: 'and' | 'or' = 'an
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items[items.length - 1]}`;
 }
 
+/** The most entries that `listSome` prints. */
+export const MAX_LISTED = 4;
+
+/**
+ * "a, b, c and 4 more". A short list is printed in full.
+ *
+ * @param total how many there are, if the caller passes only the first `MAX_LISTED` or more
+ */
+export function listSome<T>(
+  things: readonly T[], describe: (thing: T) => string = String, total: number = things.length,
+): string {
+  const shown = total > MAX_LISTED ? things.slice(0, MAX_LISTED - 1) : things;
+  const rest = total - shown.length;
+  return listOf([...shown.map(describe), ...rest > 0 ? [`${rest} more`] : []]);
+}
+
 /** The known word that a word is most likely a slip for, if any is close. */
 export function nearest(word: string, known: readonly string[]): string | undefined {
   if (known.length === 0) return undefined;

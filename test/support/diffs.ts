@@ -42,8 +42,8 @@ export function rightLine({ subject, right }: Diff['gained'][0]): string {
 }
 
 /** "gain during: SELECT on sales.orders" for each right that the deploy gives or takes beside the templates. */
-export function surpriseLines(before: App, after: App): string[] {
-  return compared(before, after).surprises.map((each) => `${each.kind} ${each.when}: ${rightLine(each)}`);
+export function unplannedLines(before: App, after: App): string[] {
+  return compared(before, after).unplanned.map((each) => `${each.kind} ${each.when}: ${rightLine(each)}`);
 }
 
 export function stepsOf(before: App, after: App, rule: string): string[] {

@@ -3,7 +3,7 @@ import { OWN, PRODUCER, roleArn, source, UNKNOWN, worded } from './cloudformatio
 import { idOf, isResource } from '../../src/analysis/model/site';
 import { catalogOfPermissions, LiveCatalog } from '../../src/analysis/readers/account/catalog-schema';
 import { readLake } from '../../src/analysis/readers/read-lake';
-import { Invitation, Sighting, sightingKey } from '../../src/analysis/verify/survey';
+import { Invitation, lookupKey, LookupResult } from '../../src/analysis/verify/survey';
 import { verify } from '../../src/analysis/verify/verify';
 
 /** An account beside its template. By default the stack holds every resource, and an administrator deploys and reads it. */
@@ -12,7 +12,7 @@ export interface Account extends Partial<LiveCatalog> {
   readonly role?: string;
   readonly invitations?: Invitation[];
   /** What the account is told of the producer's `sales`. */
-  readonly target?: Sighting;
+  readonly target?: LookupResult;
   /** The resources of the producer's template, and whether they are deployed. */
   readonly producer?: [object, boolean];
 }
@@ -34,7 +34,7 @@ export function verdictOf(resources: object | undefined, { stack, role = ADMIN, 
     readings: [{ account: OWN, region: REGION, caller: ADMIN, isComplete: catalog.isComplete, settings: settingsRead, invitations, catalog }],
     unread: [],
     stacks,
-    sightings: new Map([[sightingKey(OWN, { object: { kind: 'database', catalogId: PRODUCER, database: 'sales' }, region: REGION }), target]]),
+    lookups: new Map([[lookupKey(OWN, { object: { kind: 'database', catalogId: PRODUCER, database: 'sales' }, region: REGION }), target]]),
   });
 }
 

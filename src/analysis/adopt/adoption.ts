@@ -68,7 +68,7 @@ export function membersOf({ links, definitions, grants }: Unit): Member[] {
 }
 
 /** Something that is not adopted, and stays as it is. */
-export interface Left {
+export interface NotAdopted {
   readonly site: Candidate;
   readonly reason: string;
   /** Whether there is nothing to adopt in it, so that leaving it is no shortfall. */
@@ -79,7 +79,7 @@ export interface Left {
 
 export interface Adoption {
   readonly units: readonly Unit[];
-  readonly left: readonly Left[];
+  readonly left: readonly NotAdopted[];
   /** How many real databases and tables the accounts hold. The code only names them. */
   readonly named: { readonly databases: number; readonly tables: number };
   /** Errors that the lake has already. The code acknowledges them, so that it synthesizes. */

@@ -6,4 +6,4 @@ export * from './import-mapping';
 export * from './plan';
 export * from './proof/difference';
 export * from './proof/prove';
-export * from './wording';
+export * from './describe-candidate';

@@ -1,11 +1,11 @@
 import * as path from 'node:path';
 import { adoptGrant, adoptLink, importGrant, importLink } from './adopt-resource';
-import { AdoptedLink, Adoption, Candidate, Definition, Left, Member, Unit } from './adoption';
+import { AdoptedLink, Adoption, Candidate, Definition, Member, NotAdopted, Unit } from './adoption';
 import { Names } from './code/names';
 import { definitionsIn, importDefinition, keyOfDefinition } from './definitions';
 import { acknowledgeExistingErrors } from './existing-errors';
-import { Neighbours } from './neighbours';
-import { termsOf } from './proof/terms';
+import { ExistingResources } from './existing-resources';
+import { contentKeyOf } from './proof/comparables';
 import { scopeOf } from './scope';
 import { entryOf } from './written';
 import { groupBy, keyText, Match, objectKey, ownerOf, pascalCase, uniqueBy } from '../../catalog';
@@ -28,17 +28,17 @@ const MAY_BE_HELD = 'a template among the inputs may hold it, and two stacks mus
  */
 export function planAdoption({ templates, accounts }: Inputs, databases: readonly string[] = []): Adoption {
   const lake = readLake(templates, accounts);
-  const neighbours = new Neighbours(lake);
+  const existing = new ExistingResources(lake);
   const isInScope = scopeOf(lake, databases);
-  const judged = <T extends Candidate>(sites: readonly T[], by: (site: T) => Member | Left): Array<Member | Left> =>
+  const judged = <T extends Candidate>(sites: readonly T[], by: (site: T) => Member | NotAdopted): Array<Member | NotAdopted> =>
     sites.map((site) => isInScope(site) ? by(site) : passOver(site, 'it is outside --database'));
-  const ofGrants = judged([...lake.links, ...lake.grants], (site) => judge(site, lake, neighbours));
+  const ofGrants = judged([...lake.links, ...lake.grants], (site) => judge(site, lake, existing));
   // In a template these are code already, and need no construct to work beside the links and grants.
   const live = definitionsIn(lake).filter(isLive);
   const ofOthers = [...groupBy(live, (site) => keyText([fileOf(site)], keyOfDefinition(site))).values()]
-    .flatMap((all) => judged([all[0]], () => judgeDefinition(all, neighbours, accounts)));
-  const members = [...ofGrants, ...ofOthers].filter((outcome): outcome is Member => !isLeft(outcome));
-  const left = [...uniqueBy(ofGrants.filter(isLeft), ({ site }) => siteKey(site)), ...ofOthers.filter(isLeft)];
+    .flatMap((all) => judged([all[0]], () => judgeDefinition(all, existing, accounts)));
+  const members = [...ofGrants, ...ofOthers].filter((outcome): outcome is Member => !isNotAdopted(outcome));
+  const left = [...uniqueBy(ofGrants.filter(isNotAdopted), ({ site }) => siteKey(site)), ...ofOthers.filter(isNotAdopted)];
 
   const names = new Names();
   const suffix = pascalCase(databases.join(' ').toLowerCase()).slice(0, MAX_SUFFIX_LENGTH);
@@ -57,36 +57,36 @@ function isLive(site: Site): boolean {
   return !isResource(site);
 }
 
-function isLeft(outcome: Member | Left): outcome is Left {
+function isNotAdopted(outcome: Member | NotAdopted): outcome is NotAdopted {
   return 'reason' in outcome;
 }
 
-function passOver(site: Candidate, reason: string): Left {
+function passOver(site: Candidate, reason: string): NotAdopted {
   return { site, reason, isSettled: true };
 }
 
-function judge(site: Link | Grant, lake: Lake, neighbours: Neighbours): Member | Left {
+function judge(site: Link | Grant, lake: Lake, existing: ExistingResources): Member | NotAdopted {
   if (isMadeHere(site)) return passOver(site, "it is made by this library's constructs");
   if ('principal' in site && site.isImplicit) {
     return passOver(site, 'a creator or an administrator holds it without a grant');
   }
-  const declared = isResource(site) ? 'different' : neighbours.isDeclared(site);
-  return outcomeOf(site, declared, restate(site, lake), neighbours.conflicts.get(siteKey(site)));
+  const declared = isResource(site) ? 'different' : existing.isDeclared(site);
+  return outcomeOf(site, declared, restate(site, lake), existing.conflicts.get(siteKey(site)));
 }
 
 /** @param listings each time that an account lists it, which should be once */
 function judgeDefinition(
-  listings: readonly Definition[], neighbours: Neighbours, accounts: readonly AccountSource[],
-): Member | Left {
+  listings: readonly Definition[], existing: ExistingResources, accounts: readonly AccountSource[],
+): Member | NotAdopted {
   const [site] = listings;
   if (!('tags' in site) && ownerOf(site.object) !== site.place.account) {
     return passOver(site, "it is a tag or filter in another account's catalog");
   }
-  const conflict = new Set(listings.map(termsOf)).size > 1 ? 'the account lists it twice, and differently' : undefined;
-  return outcomeOf(site, neighbours.isDefined(site), importDefinition(site, accounts), conflict);
+  const conflict = new Set(listings.map(contentKeyOf)).size > 1 ? 'the account lists it twice, and differently' : undefined;
+  return outcomeOf(site, existing.isDefined(site), importDefinition(site, accounts), conflict);
 }
 
-function outcomeOf(site: Candidate, declared: Match, adopted: Member | string, conflict?: string): Member | Left {
+function outcomeOf(site: Candidate, declared: Match, adopted: Member | string, conflict?: string): Member | NotAdopted {
   if (declared === 'same') return { ...passOver(site, 'a template among the inputs holds it'), isHeld: true };
   const isHeld = declared === 'unknown';
   if (typeof adopted === 'string') return { site, reason: adopted, isSettled: false, isHeld };

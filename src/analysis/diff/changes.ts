@@ -1,5 +1,5 @@
-import { Changes, Comparer, Pair } from './comparer';
-import { LikePairs } from './like-pairs';
+import { Changes, Comparer, SubjectPair } from './comparer';
+import { TableGrouping } from './table-grouping';
 import { append, groupBy, principalId, uniqueBy } from '../../catalog';
 import { Holding, Subject } from '../access';
 
@@ -16,38 +16,38 @@ export function changesBetween(comparer: Comparer): BriefChanges {
   const { before, after } = comparer;
   const pairs = uniqueBy([...after.subjects.all, ...before.subjects.all], ({ id }) => id)
     .map((subject) => comparer.pairOf(subject));
-  const like = new LikePairs(comparer);
-  const groups = groupBy(pairs, (pair) => like.keyOf(pair) ?? pair);
-  const brief = joined([...groups.values()].flatMap((group) => compareAll(comparer, like, group)));
+  const grouping = new TableGrouping(comparer);
+  const groups = groupBy(pairs, (pair) => grouping.keyOf(pair) ?? pair);
+  const brief = joined([...groups.values()].flatMap((group) => compareAll(comparer, grouping, group)));
 
   const subjects = subjectsOf([...brief.gained, ...brief.lost]);
   const inFull = (): Changes => {
-    const ids = new Set([...subjects, ...subjectsOf(brief.surprises)].map(({ id }) => id));
+    const ids = new Set([...subjects, ...subjectsOf(brief.unplanned)].map(({ id }) => id));
     const full = joined(pairs.filter(({ now }) => ids.has(now.id)).map((pair) => comparer.compare(pair)));
-    return { ...full, unplayed: brief.unplayed };
+    return { ...full, unsimulated: brief.unsimulated };
   };
   return { ...brief, subjects, inFull };
 }
 
 /** Compares what is common to some tables once, and the principals that each table singles out on that table. */
-function compareAll(comparer: Comparer, like: LikePairs, pairs: readonly Pair[]): Changes[] {
+function compareAll(comparer: Comparer, grouping: TableGrouping, pairs: readonly SubjectPair[]): Changes[] {
   const [first] = pairs;
   const common = pairs.length > 1 ? comparer.compare(first, 'common') : undefined;
-  if (!common || (common.surprises.length > 0 && !like.sharesSurprises(first))) {
+  if (!common || (common.unplanned.length > 0 && !grouping.sharesUnplannedChanges(first))) {
     return pairs.map((pair) => comparer.compare(pair));
   }
 
-  const singledOutOn = new Map<string, Pair[]>();
+  const singledOutOn = new Map<string, SubjectPair[]>();
   const own = pairs.map((pair) => {
-    const ids = like.singledOutOn(pair);
+    const ids = grouping.singledOutOn(pair);
     for (const id of ids) append(singledOutOn, id, pair);
-    const changes = comparer.compare(pair, like.withRecipients(ids));
+    const changes = comparer.compare(pair, grouping.withRecipients(ids));
     const isOwn = ({ right }: Holding): boolean => ids.has(principalId(right.principal));
     return {
       ...changes,
       gained: changes.gained.filter(isOwn),
       lost: changes.lost.filter(isOwn),
-      surprises: changes.surprises.filter(isOwn),
+      unplanned: changes.unplanned.filter(isOwn),
     };
   });
 
@@ -58,9 +58,9 @@ function compareAll(comparer: Comparer, like: LikePairs, pairs: readonly Pair[])
     const subject = tables.find((table) => !except.has(table));
     return subject ? { ...change, subject, alike: { tables, except } } : [];
   });
-  const { gained, lost, surprises } = common;
+  const { gained, lost, unplanned } = common;
   return [
-    { gained: spread(gained, 'now'), lost: spread(lost, 'old'), surprises: spread(surprises, 'now'), unplayed: [] },
+    { gained: spread(gained, 'now'), lost: spread(lost, 'old'), unplanned: spread(unplanned, 'now'), unsimulated: [] },
     ...own,
   ];
 }
@@ -69,8 +69,8 @@ function joined(all: readonly Changes[]): Changes {
   return {
     gained: all.flatMap(({ gained }) => gained),
     lost: all.flatMap(({ lost }) => lost),
-    surprises: all.flatMap(({ surprises }) => surprises),
-    unplayed: all.flatMap(({ unplayed }) => unplayed),
+    unplanned: all.flatMap(({ unplanned }) => unplanned),
+    unsimulated: all.flatMap(({ unsimulated }) => unsimulated),
   };
 }
 

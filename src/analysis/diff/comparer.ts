@@ -1,12 +1,12 @@
-import { rightsByAnyTags } from './play/any-tags';
-import { cellOfObject } from './play/items';
-import { Comparison, Moments, Surprise } from './play/moments';
-import { Scene } from './play/scene';
-import { common } from './play/spells';
-import { Timeline } from './play/timeline';
-import { difference, groupBy, isAll, principalId } from '../../catalog';
 import { AccessModel, grantOf, Holding, merged, Part, Right, Subject, uncovered } from '../access';
 import { asTable, isResource, Site } from '../model';
+import { rightsByAnyTags } from './simulation/any-tags';
+import { physicalIdOfObject } from './simulation/items';
+import { coveredPart } from './simulation/right-intervals';
+import { Comparison, DeploySimulator, UnplannedChange } from './simulation/simulator';
+import { SubjectHistory } from './simulation/subject-history';
+import { Timeline } from './simulation/timeline';
+import { difference, groupBy, isAll, principalId } from '../../catalog';
 
 /** Its right is just the part that is gained or lost, with its reasons on the side that has it. */
 export type Change = Holding;
@@ -19,16 +19,16 @@ export interface Loss extends Change {
 export interface Changes {
   readonly gained: readonly Change[];
   readonly lost: readonly Loss[];
-  readonly surprises: readonly Surprise[];
+  readonly unplanned: readonly UnplannedChange[];
   /** A resource for each subject around which too much changes to play. */
-  readonly unplayed: readonly Site[];
+  readonly unsimulated: readonly Site[];
 }
 
 /** One subject as each side knows it, and what changes around it. */
-export interface Pair {
+export interface SubjectPair {
   readonly old: Subject;
   readonly now: Subject;
-  readonly scene: Scene;
+  readonly history: SubjectHistory;
   readonly isRetagged: boolean;
   readonly isNew: boolean;
   readonly isGone: boolean;
@@ -36,7 +36,7 @@ export interface Pair {
 
 /** Compares what the two sides give on one subject, and plays the deploy on it. */
 export class Comparer {
-  private readonly moments?: Moments;
+  private readonly simulator?: DeploySimulator;
 
   /**
    * @param retagged the ids of the databases and tables whose own tags, or whose columns' tags, differ
@@ -48,22 +48,22 @@ export class Comparer {
     private readonly retagged: ReadonlySet<string>,
     public readonly timeline?: Timeline,
   ) {
-    this.moments = timeline && new Moments(timeline, after);
+    this.simulator = timeline && new DeploySimulator(timeline, after);
   }
 
-  public pairOf(any: Subject): Pair {
+  public pairOf(any: Subject): SubjectPair {
     const { before, after, retagged, timeline } = this;
     const [old, now] = [before, after].map(
       (model) => model.subjects.withId(any.id) ?? { ...any, definition: undefined },
     );
-    const scene = this.moments?.scenes.of(now) ?? { tags: [] };
-    const isRetagged = scene.tags.length > 0 || (retagged.size > 0 && now.object.database !== undefined
+    const history = this.simulator?.histories.of(now) ?? { tags: [] };
+    const isRetagged = history.tags.length > 0 || (retagged.size > 0 && now.object.database !== undefined
       && (retagged.has(now.id) || retagged.has(after.subjects.databaseOf(now).id)));
     const [isNew, isGone] = [isAbsent(before, old, now), isDeleted(old, now, timeline) ?? isAbsent(after, now, old)];
-    return { old, now, scene, isRetagged, isNew, isGone };
+    return { old, now, history, isRetagged, isNew, isGone };
   }
 
-  public compare({ old, now, scene, isRetagged, isNew, isGone }: Pair, part?: Part): Changes {
+  public compare({ old, now, history, isRetagged, isNew, isGone }: SubjectPair, part?: Part): Changes {
     const { before, after, timeline } = this;
     // Where a tag changes, it matters what may be inherited from tags that the inputs do not show.
     const rightsOn = (model: AccessModel, subject: Subject): Right[] => isRetagged
@@ -73,9 +73,9 @@ export class Comparer {
     const [had, has] = [rightsOn(before, isNew ? now : old), rightsOn(after, isGone ? old : now)];
     const [held, holds] = [isNew ? [] : had, isGone ? [] : has];
     const comparison: Comparison = { old, now, held, holds, given: [...had, ...has] };
-    const played = this.moments?.play(comparison, scene);
+    const simulated = this.simulator?.simulate(comparison, history);
 
-    const [byOld, byNew, left] = [held, holds, played?.leftOver ?? []]
+    const [byOld, byNew, left] = [held, holds, simulated?.leftOver ?? []]
       .map((rights) => groupBy(rights, ({ principal }) => principalId(principal)));
     // A template accounts for the creator of what it creates, and takes nothing from any other creator.
     const isNotCreatedHere = !old.definition || !isResource(old.definition);
@@ -85,7 +85,7 @@ export class Comparer {
     // A loss that may be on paper only must not read as a sure one.
     const mayStay = ({ principal }: Right): Right[] =>
       (left.get(principalId(principal)) ?? []).map((each) => ({ ...each, doubts: [] }));
-    const staysLive = (right: Right): boolean => common(right, mayStay(right)) !== undefined
+    const staysLive = (right: Right): boolean => coveredPart(right, mayStay(right)) !== undefined
       || (timeline !== undefined && isByOldDefault(right, old, now) && !after.isEnforced(now));
     return {
       gained: [...beyond(byNew, byOld, addedColumns(now, old), isNotCreatedHere)]
@@ -93,8 +93,8 @@ export class Comparer {
         .map((right) => ({ subject: now, right })),
       lost: [...beyond(byOld, byNew, [], after.lake.templates.length === 0)]
         .map((right) => ({ subject: old, right, staysLive: staysLive(right) })),
-      surprises: played?.surprises ?? [],
-      unplayed: played?.unplayed ? [played.unplayed.site] : [],
+      unplanned: simulated?.unplanned ?? [],
+      unsimulated: simulated?.unsimulated ? [simulated.unsimulated.site] : [],
     };
   }
 }
@@ -109,7 +109,7 @@ function isAbsent(model: AccessModel, subject: Subject, other: Subject): boolean
 /** Whether the deploy deletes what leaves the templates, whatever still names it. Undefined if nothing leaves. */
 function isDeleted(old: Subject, now: Subject, timeline?: Timeline): boolean | undefined {
   if (!timeline || !old.definition || now.definition) return undefined;
-  return timeline.before.inCell(cellOfObject(old)).some((item) => !timeline.stays(item));
+  return timeline.before.withPhysicalId(physicalIdOfObject(old)).some((item) => !timeline.stays(item));
 }
 
 /** A default is applied when an object is created, so a new one takes nothing from what is already there. */

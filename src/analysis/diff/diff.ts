@@ -2,15 +2,15 @@ import { align, Side } from './align';
 import { changesBetween } from './changes';
 import { Change, Changes, Comparer, Loss } from './comparer';
 import { Hazard, hazardsOf } from './hazards';
-import { Surprise } from './play/moments';
-import { Timeline } from './play/timeline';
 import { HazardName } from './rules';
-import { Deploy, joined, SeriesPlanner } from './steps/series';
-import { wordSeries } from './steps/wording';
-import { notModelled, retaggedBy, retagsBetween, surroundingsOf } from './surroundings';
+import { notModelled, retaggedBy, retagsBetween, sideEffectsOf } from './side-effects';
 import { AccessModel } from '../access';
 import { Finding } from '../findings';
 import { readLake } from '../readers';
+import { UnplannedChange } from './simulation/simulator';
+import { Timeline } from './simulation/timeline';
+import { describeSeries } from './steps/describe-series';
+import { Deploy, joined, SeriesPlanner } from './steps/series';
 
 export interface DiffFinding extends Finding {
   readonly rule: HazardName;
@@ -23,7 +23,7 @@ interface ChangedRights {
   readonly gained: readonly Change[];
   readonly lost: readonly Loss[];
   /** Where the account can differ from what those two lists lead one to expect. */
-  readonly surprises: readonly Surprise[];
+  readonly unplanned: readonly UnplannedChange[];
 }
 
 /** Its own lists have an entry for each principal and subject, and are made when they are first read. */
@@ -45,13 +45,13 @@ export function diff(old: Side, now: Side): Diff {
   const retags = retagsBetween({ before, after, timeline });
   const models = { before: AccessModel.withOwnTags(before), after: AccessModel.withOwnTags(after) };
   const brief = changesBetween(new Comparer(models.before, models.after, retaggedBy(retags), timeline));
-  const { gained, lost, subjects, surprises, unplayed } = brief;
+  const { gained, lost, subjects, unplanned, unsimulated } = brief;
 
-  const found = timeline ? hazardsOf(timeline, surprises) : [];
+  const found = timeline ? hazardsOf(timeline, unplanned) : [];
   const hazards = [
     ...found,
-    ...unplayed.map((site) => notModelled(site, 'warning', 'Too many tags change at once to try each order.')),
-    ...surroundingsOf({ before, after, timeline, gained, lost, subjects }, retags, found),
+    ...unsimulated.map((site) => notModelled(site, 'warning', 'Too many tags change at once to try each order.')),
+    ...sideEffectsOf({ before, after, timeline, gained, lost, subjects }, retags, found),
   ];
   const planner = timeline && new SeriesPlanner(timeline);
   const findings = hazards.map((hazard) =>
@@ -63,7 +63,7 @@ export function diff(old: Side, now: Side): Diff {
   return {
     get gained() { return inFull().gained; },
     get lost() { return inFull().lost; },
-    get surprises() { return inFull().surprises; },
+    get unplanned() { return inFull().unplanned; },
     brief,
     models,
     findings,
@@ -77,20 +77,20 @@ function findingOf({ advice, remedy: _, otherwise, ...finding }: Hazard, deploys
     typeof advice === 'object'
       ? { inApp: lead(advice.inApp), inTemplate: lead(advice.inTemplate) }
       : advice && lead(advice);
-  return { ...finding, deploys, fix: [first, ...wordSeries(deploys), otherwise].filter((part) => part !== undefined) };
+  return { ...finding, deploys, fix: [first, ...describeSeries(deploys), otherwise].filter((part) => part !== undefined) };
 }
 
 /** Whether anyone can come to hold more, for good or for a moment. */
-export function hasGain({ brief: { gained, surprises }, findings }: Diff): boolean {
+export function hasGain({ brief: { gained, unplanned }, findings }: Diff): boolean {
   return (
     gained.length > 0
-    || surprises.some(({ kind }) => kind === 'gain')
+    || unplanned.some(({ kind }) => kind === 'gain')
     || findings.some(({ rule }) => rule === 'tag-removed' || rule === 'opted-out')
   );
 }
 
 /** Whether anyone ends up with less. A gap that closes again is no loss. */
-export function hasLoss({ brief: { lost, surprises }, findings }: Diff): boolean {
-  return lost.length > 0 || surprises.some(({ kind, when }) => kind === 'loss' && when === 'after')
+export function hasLoss({ brief: { lost, unplanned }, findings }: Diff): boolean {
+  return lost.length > 0 || unplanned.some(({ kind, when }) => kind === 'loss' && when === 'after')
     || findings.some(({ rule }) => ['iam-lost', 'iam-control-ended', 'opted-in'].includes(rule));
 }

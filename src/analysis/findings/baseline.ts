@@ -1,5 +1,5 @@
-import { Finding, Matter, Severity } from './finding';
-import { mattersOf } from './matters';
+import { Finding, FindingKey, Severity } from './finding';
+import { findingKeysOf } from './finding-keys';
 import { CatalogObject, display, groupBy, isAll, isLimited, objectKey, placeName, Privileges } from '../../catalog';
 
 /** One accepted thing. Users store these, so what is written for a finding must not change. */
@@ -22,7 +22,7 @@ export const SEVERITIES: readonly Severity[] = ['info', 'warning', 'error'];
 export function entriesOf(finding: Finding): BaselineEntry[] {
   const { rule, severity, at } = finding;
   const environment = display(placeName(at.place));
-  const entriesFor = ({ principal, object, unknownObject, privileges, detail }: Matter): BaselineEntry[] => {
+  const entriesFor = ({ principal, object, unknownObject, privileges, detail }: FindingKey): BaselineEntry[] => {
     const permissions = privileges ? permissionsIn(privileges) : [];
     return (permissions.length > 0 ? permissions : [undefined]).map((permission) => ({
       rule,
@@ -34,7 +34,7 @@ export function entriesOf(finding: Finding): BaselineEntry[] {
       severity,
     }));
   };
-  return mattersOf(finding).flatMap(entriesFor);
+  return findingKeysOf(finding).flatMap(entriesFor);
 }
 
 /** Such as `111122223333/table/sales/orders`. In the key, a tag's name and each of its values have a line. */

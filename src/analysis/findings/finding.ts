@@ -5,7 +5,7 @@ import { Lake, Link, Site, siteKey } from '../model';
 export type Severity = 'error' | 'warning' | 'info';
 
 /** One thing that a finding is about. A baseline stores these, so none holds a position or a rule's wording. */
-export interface Matter {
+export interface FindingKey {
   readonly principal?: Principal;
   readonly object?: CatalogObject;
   /** Stands for an object that the inputs do not settle. */
@@ -27,7 +27,7 @@ export interface Problem {
   /** The construct to report it at, where that is not the site's own. */
   readonly constructPath?: string;
   /** What it is about, where its site does not say, or says too little to tell it from another. */
-  readonly matters?: readonly Matter[];
+  readonly keys?: readonly FindingKey[];
   readonly message: string;
   readonly fix: Fix;
 }

@@ -2,5 +2,5 @@ export * from './acknowledgements';
 export * from './baseline';
 export * from './finding';
 export * from './fix';
-export * from './matters';
+export * from './finding-keys';
 export * from './phrases';

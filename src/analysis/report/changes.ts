@@ -25,12 +25,12 @@ const UNPLANNED = {
 };
 
 /** A diff's gains and losses, with the principals who gain or lose the same put together. Gains of tagged data lead. */
-export function changeRows({ brief: { gained, lost, surprises } }: Diff, viewer: LakeViewer): ChangeRow[] {
+export function changeRows({ brief: { gained, lost, unplanned } }: Diff, viewer: LakeViewer): ChangeRow[] {
   const stays = 'what gives it stays deployed, so nothing is revoked';
   const changes: Change[] = [
     // The gaps of a deploy are told by its findings, since one edited wildcard has a gap on every table.
-    ...surprises.filter(({ kind, when }) => kind === 'gain' || when === 'after')
-      .map((surprise) => ({ ...surprise, note: UNPLANNED[surprise.kind][surprise.when] })),
+    ...unplanned.filter(({ kind, when }) => kind === 'gain' || when === 'after')
+      .map((change) => ({ ...change, note: UNPLANNED[change.kind][change.when] })),
     ...gained.map((gain): Change => ({ ...gain, kind: 'gain' })),
     ...lost.map((loss): Change => ({ ...loss, kind: 'loss', note: loss.staysLive ? stays : undefined })),
   ];

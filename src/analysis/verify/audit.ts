@@ -1,9 +1,9 @@
 import { Comparison } from './comparison';
-import { eachProblemOnce } from './once';
+import { rootCausesOnly } from './root-causes';
 import { ACCOUNT_RULES } from './rules';
+import { adjustSeverity } from './severity';
 import { sharedFindings, wholeLakeOf } from './shared-rules';
 import { Survey } from './survey';
-import { weigh } from './weigh';
 import { talliesOf } from '../check';
 import { findingsOf, Report } from '../findings';
 import { Lake } from '../model';
@@ -13,5 +13,5 @@ export function audit(declared: Lake, survey: Survey): Report {
   const comparison = new Comparison(declared, survey);
   const lake = wholeLakeOf(comparison);
   const findings = [...sharedFindings(lake, comparison), ...findingsOf(ACCOUNT_RULES, comparison)];
-  return { findings: eachProblemOnce(findings).map((each) => weigh(each, comparison)), ...talliesOf(lake) };
+  return { findings: rootCausesOnly(findings).map((each) => adjustSeverity(each, comparison)), ...talliesOf(lake) };
 }

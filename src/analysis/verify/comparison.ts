@@ -1,7 +1,7 @@
-import { Concerns } from './concerns';
-import { Holdings } from './holdings';
+import { placeSite } from './describe-account';
+import { GrantMatcher } from './grant-matcher';
+import { ObjectScope } from './object-scope';
 import { Reading, Survey } from './survey';
-import { wholeOf } from './wording';
 import { CatalogObject, definitionKey, isKnown, isLiteral, Located, Place, placeName, Principal } from '../../catalog';
 import { Declared, fileOf, Grant, isIn, isLink, isResource, Lake, Link, Settings, Site } from '../model';
 import { GeneratedNames, LiveCatalog, readLake } from '../readers';
@@ -26,11 +26,11 @@ export class ComparedPlace implements Place {
   public readonly links: readonly Link[];
   public readonly grants: readonly Grant[];
   public readonly settings: readonly Settings[];
-  public readonly holdings: Holdings;
+  public readonly matcher: GrantMatcher;
   /** What the templates are about. */
-  public readonly concerns = new Concerns();
+  public readonly scope = new ObjectScope();
   /** What they say has its grants managed elsewhere. */
-  public readonly managedElsewhere = new Concerns();
+  public readonly managedElsewhere = new ObjectScope();
 
   constructor(public readonly reading: Reading, public readonly catalog: LiveCatalog, whole: Comparison) {
     const { declared } = whole;
@@ -40,24 +40,24 @@ export class ComparedPlace implements Place {
     this.links = declared.links.filter((link) => isIn(link, this));
     this.grants = declared.grants.filter((grant) => isIn(grant, this));
     this.settings = declared.settings.filter((settings) => isIn(settings, this));
-    this.holdings = new Holdings(this.live.grants, whole.generatedNames);
-    for (const grant of this.grants) this.holdings.declare(grant, whole.stateOf(grant) === 'new');
+    this.matcher = new GrantMatcher(this.live.grants, whole.generatedNames);
+    for (const grant of this.grants) this.matcher.declare(grant, whole.stateOf(grant) === 'new');
 
     for (const entity of declared.declared.filter((each) => isIn(each, this))) {
-      this.concerns.add(entity.object, entity, true);
+      this.scope.add(entity.object, entity, true);
       if (isLink(entity) && entity.marker?.linkGrantsManagedElsewhere) this.managedElsewhere.add(entity.object, entity);
     }
     for (const link of declared.links) {
       const { object, region } = link.target;
       if (link.place.account !== this.account || region !== this.region) continue;
-      this.concerns.add(object, link, true);
+      this.scope.add(object, link, true);
       if (link.marker?.targetGrantsManagedElsewhere) this.managedElsewhere.add(object, link, true);
     }
-    for (const grant of this.grants.filter(isKnown)) this.concerns.add(grant.object, grant);
+    for (const grant of this.grants.filter(isKnown)) this.scope.add(grant.object, grant);
   }
 
   public liveObject(object: CatalogObject): Declared | undefined {
-    return this.live.definitionOf({ object, region: this.region }, wholeOf(this));
+    return this.live.definitionOf({ object, region: this.region }, placeSite(this));
   }
 }
 
@@ -77,7 +77,7 @@ export class Comparison {
 
   /** Whether the templates declare all that a live grant gives. */
   public declares(live: Grant): boolean {
-    return this.placeAt(live.place.account, live.region)?.holdings.declares(live) ?? false;
+    return this.placeAt(live.place.account, live.region)?.matcher.declares(live) ?? false;
   }
 
   public stateOf(site: Site): DeploymentState {

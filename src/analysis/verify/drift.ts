@@ -1,6 +1,6 @@
 import { ComparedPlace, Comparison } from './comparison';
-import { orHidden, where } from './wording';
-import { Matter, nameOf, Problem } from '../findings';
+import { orHidden, where } from './describe-account';
+import { FindingKey, nameOf, Problem } from '../findings';
 import { Site } from '../model';
 
 /** One way in which an account differs from a resource. */
@@ -9,17 +9,17 @@ export interface Difference {
   readonly declared: string;
   /** What the account shows in its place. */
   readonly live: string;
-  readonly matter: Matter;
+  readonly key: FindingKey;
   /** Whether it may only be hidden from a caller who is no administrator. */
   readonly isAbsence?: boolean;
 }
 
 export function driftOf(at: Site, difference: Difference, place: ComparedPlace, comparison: Comparison): Problem {
-  const { declared, live, matter, isAbsence } = difference;
+  const { declared, live, key, isAbsence } = difference;
   return {
     severity: 'warning',
     at,
-    matters: [matter],
+    keys: [key],
     message: `${nameOf(at)} ${declared}, but in ${where(place)}, ${live}.${isAbsence ? orHidden(place.reading) : ''}`,
     fix: comparison.stateOf(at) === 'new' ? 'Deploy the stack.' : 'If the template has changed, deploy it. If not, '
       + 'change the account back by hand or make the template say the same, since deploying it unchanged does nothing.',

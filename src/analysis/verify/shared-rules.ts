@@ -29,7 +29,7 @@ function undeclaredIn(place: ComparedPlace, { declared }: Comparison): Contents 
   const hidden = readAccount({ file: placeName(place), catalog });
   return {
     declared: live.declared.filter((each) => !declared.definitionOf(each, each)),
-    grants: [...live.grants.filter((grant) => !place.holdings.declares(grant)), ...hidden.grants],
+    grants: [...live.grants.filter((grant) => !place.matcher.declares(grant)), ...hidden.grants],
     associations: live.associations,
     settings: place.settings.length > 0 ? [] : live.settings,
     administrators: live.administrators.filter(({ principal }) => !declared.administrators.some((each) =>

@@ -11,7 +11,7 @@ interface Surplus {
 
 /** What is held live and no template declares. */
 export function* surplusIn(place: ComparedPlace, comparison: Comparison): Generator<Surplus> {
-  for (const { live: grants, declared, possible } of place.holdings.all) {
+  for (const { live: grants, declared, possible } of place.matcher.all) {
     for (const live of grants) {
       const privileges = certainRemainder(privilegesOf(live), [...declared, ...possible].map(privilegesOf));
       const revokedBy = declared.find((grant) => revokes(grant, live) && comparison.stateOf(grant) !== 'new');

@@ -29,7 +29,7 @@ export interface Unread extends Place {
 }
 
 /** What Glue answered when an account asked for a database or a table. */
-export type Sighting = 'found' | 'not-found' | 'denied';
+export type LookupResult = 'found' | 'not-found' | 'denied';
 
 /** All that was read from AWS. */
 export interface Survey {
@@ -38,7 +38,7 @@ export interface Survey {
   /** By the template's file. A template whose stack is not known has no entry. */
   readonly stacks: ReadonlyMap<string, DeployedStack>;
   /** By `sightingKey`. */
-  readonly sightings: ReadonlyMap<string, Sighting>;
+  readonly lookups: ReadonlyMap<string, LookupResult>;
   /** Whether it comes from files, which hold catalogs and nothing else. */
   readonly isSaved?: boolean;
 }
@@ -48,9 +48,9 @@ export function savedSurvey(catalogs: readonly LiveCatalog[]): Survey {
     const { account, region, isComplete, settings = {} } = catalog;
     return { account, region, isComplete, settings, catalog };
   });
-  return { readings, unread: [], stacks: new Map(), sightings: new Map(), isSaved: true };
+  return { readings, unread: [], stacks: new Map(), lookups: new Map(), isSaved: true };
 }
 
-export function sightingKey(viewer: string, { object, region }: Located): string {
+export function lookupKey(viewer: string, { object, region }: Located): string {
   return JSON.stringify([viewer, region, object.catalogId, object.database, object.table]);
 }

@@ -1,10 +1,10 @@
 import { Comparison, isSettled } from './comparison';
-import { eachProblemOnce } from './once';
 import { DatabaseProgress, progressIn } from './progress';
+import { rootCausesOnly } from './root-causes';
 import { LIVE_RULES } from './rules';
+import { adjustSeverity } from './severity';
 import { sharedFindings, wholeLakeOf } from './shared-rules';
-import { sightingKey, Survey } from './survey';
-import { weigh } from './weigh';
+import { lookupKey, Survey } from './survey';
 import { Finding, findingsOf, Report, tally } from '../findings';
 import { isResource, Lake, Link, siteKey } from '../model';
 import { RULES } from '../rules';
@@ -15,16 +15,16 @@ export function verify(declared: Lake, survey: Survey): Report & { readonly migr
   const { places } = comparison;
   const isUnjudged = (link: Link): boolean =>
     link.conditions.length > 0 || !isSettled(link)
-      || !survey.sightings.has(sightingKey(link.place.account, link.target));
+      || !survey.lookups.has(lookupKey(link.place.account, link.target));
   const isUndeclared = (live: Link): boolean => !declared.linkNamedBy(live, live);
   const links = places.flatMap((place) => [...place.links, ...place.live.links.filter(isUndeclared)]);
   const grants = places.flatMap((place) => comparison.hasTemplates ? place.grants : place.live.grants);
   const findings = [...dueToAccounts(comparison), ...findingsOf(LIVE_RULES, comparison)];
   return {
-    findings: eachProblemOnce(findings).map((each) => weigh(each, comparison)),
+    findings: rootCausesOnly(findings).map((each) => adjustSeverity(each, comparison)),
     migration: places.flatMap(progressIn),
     links: tally(links, links.filter(isUnjudged)),
-    grants: tally(grants, places.flatMap(({ holdings }) => [...holdings.unjudged])),
+    grants: tally(grants, places.flatMap(({ matcher }) => [...matcher.unjudged])),
   };
 }
 

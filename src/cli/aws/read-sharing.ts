@@ -3,7 +3,7 @@ import { Connection } from './connection';
 import { EmptyReply } from './pages';
 import { understood } from './read-catalog';
 import { isAdministrator, SETTINGS } from '../../analysis/readers';
-import { Reading, Sighting } from '../../analysis/verify/survey';
+import { LookupResult, Reading } from '../../analysis/verify/survey';
 import { CatalogObject, identityOf } from '../../catalog';
 
 /** How IAM says that the caller's own policies stopped a call, which tells nothing of the object. */
@@ -31,13 +31,13 @@ export async function readSharing(aws: Connection): Promise<Reading> {
 }
 
 /** Asks for a link's target in its owner's catalog. */
-export async function lookFor(aws: Connection, { catalogId: CatalogId, database, table }: CatalogObject): Promise<Sighting> {
+export async function lookFor(aws: Connection, { catalogId: CatalogId, database, table }: CatalogObject): Promise<LookupResult> {
   const asking: Promise<unknown> = table === undefined
     ? aws.call('glue:GetDatabase', (glue) => glue.getDatabase({ CatalogId, Name: database }).then(holding('Database')))
     : aws.call('glue:GetTable', (glue) =>
       glue.getTable({ CatalogId, DatabaseName: database, Name: table }).then(holding('Table')));
   const isDenied = ({ code, reason }: AwsError): boolean => code === 'AccessDeniedException' && !CALLERS_OWN_POLICY.test(reason);
-  return asking.then((): Sighting => 'found').catch(onError<Sighting>(isNotFound, 'not-found')).catch(onError<Sighting>(isDenied, 'denied'));
+  return asking.then((): LookupResult => 'found').catch(onError<LookupResult>(isNotFound, 'not-found')).catch(onError<LookupResult>(isDenied, 'denied'));
 }
 
 function holding<K extends string>(key: K): (reply: { readonly [Key in K]?: object }) => void {

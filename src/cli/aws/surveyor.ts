@@ -5,7 +5,7 @@ import { readCatalog, TagScope } from './read-catalog';
 import { lookFor, readSharing } from './read-sharing';
 import { Link } from '../../analysis/model';
 import { isSettled, liveLakeOf } from '../../analysis/verify/comparison';
-import { Reading, Sighting, sightingKey, Survey, Unread } from '../../analysis/verify/survey';
+import { lookupKey, LookupResult, Reading, Survey, Unread } from '../../analysis/verify/survey';
 import { isAccountId, isRegion, Located, partitionOf, Place, placeName } from '../../catalog';
 import { Progress } from '../terminal';
 
@@ -19,7 +19,7 @@ function canAskFor(target: Located, from: Place): boolean {
 export class Surveyor {
   private readonly readings = new Map<string, Reading>();
   private readonly unread = new Map<string, Unread>();
-  private readonly sightings = new Map<string, Sighting>();
+  private readonly lookups = new Map<string, LookupResult>();
   private readonly liveLinks: Link[][] = [];
 
   constructor(
@@ -28,7 +28,7 @@ export class Surveyor {
   ) {}
 
   public get survey(): Omit<Survey, 'stacks'> {
-    return { readings: [...this.readings.values()], unread: [...this.unread.values()], sightings: this.sightings };
+    return { readings: [...this.readings.values()], unread: [...this.unread.values()], lookups: this.lookups };
   }
 
   public async readCatalogs(places: readonly Place[]): Promise<void> {
@@ -49,8 +49,8 @@ export class Surveyor {
   public async followLinks(declared: readonly Link[]): Promise<void> {
     const wanted = new Map<string, [Place, Located]>();
     for (const { place, target } of [...declared, ...this.liveLinks.flat()]) {
-      const key = sightingKey(place.account, target);
-      if (!canAskFor(target, place) || !this.readings.has(placeName(place)) || this.sightings.has(key)) continue;
+      const key = lookupKey(place.account, target);
+      if (!canAskFor(target, place) || !this.readings.has(placeName(place)) || this.lookups.has(key)) continue;
       wanted.set(key, [{ account: place.account, region: target.region }, target]);
     }
     if (wanted.size > 0) this.progress.say(`Looking for link targets: ${wanted.size}`);
@@ -61,10 +61,10 @@ export class Surveyor {
     });
   }
 
-  private async look(viewer: Place, target: Located): Promise<Sighting | undefined> {
-    const [key, aws] = [sightingKey(viewer.account, target), this.accounts.connect(viewer)];
-    if (aws && !this.sightings.has(key)) this.sightings.set(key, await lookFor(aws, target.object));
-    return this.sightings.get(key);
+  private async look(viewer: Place, target: Located): Promise<LookupResult | undefined> {
+    const [key, aws] = [lookupKey(viewer.account, target), this.accounts.connect(viewer)];
+    if (aws && !this.lookups.has(key)) this.lookups.set(key, await lookFor(aws, target.object));
+    return this.lookups.get(key);
   }
 
   /** Anyone's old link may lead to a Region that is closed to the caller, which must not stop the rest. */

@@ -1,7 +1,7 @@
 import * as path from 'node:path';
 import { counted } from './formatting';
 import {
-  Adoption, Candidate, describeCandidate, Difference, Left, membersOf, nounOf, NOUNS, Proof, Unit,
+  Adoption, Candidate, describeCandidate, Difference, membersOf, NotAdopted, nounOf, NOUNS, Proof, Unit,
 } from '../../analysis/adopt';
 import { Finding } from '../../analysis/findings';
 import { fileOf, idOf, isResource, isShare } from '../../analysis/model';
@@ -33,7 +33,7 @@ export function renderAdoption(adoption: Adoption, written: Written, most: numbe
     ...lines.slice(0, most),
     ...lines.length > most ? [`  and ${lines.length - most} more, in ${path.join(folder, REPORT_FILE)}`] : [],
   ];
-  const byReason = (some: Left[]): Array<[string, Left[]]> => [...groupBy(some, ({ reason }) => reason)];
+  const byReason = (some: NotAdopted[]): Array<[string, NotAdopted[]]> => [...groupBy(some, ({ reason }) => reason)];
   const shares = units.flatMap(({ grants }) => grants).map(({ site }) => site).filter(isShare);
   return paragraphs([
     [units.length > 0 ? `Wrote ${path.join(folder, codeFile)}, with ${contentsOf(units)}.` : 'Nothing was adopted, so nothing was written.'],

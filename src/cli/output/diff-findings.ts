@@ -1,5 +1,5 @@
 import { siteRecord } from './access-records';
-import { Diff, DiffFinding, wordSeries } from '../../analysis/diff';
+import { describeSeries, Diff, DiffFinding } from '../../analysis/diff';
 import { wordParts } from '../../analysis/findings';
 import { printable } from '../terminal';
 
@@ -8,7 +8,7 @@ const numbered = (steps: readonly string[]): string[] => steps.map((step, index)
 
 function findingText({ rule, severity, at, message, fix, deploys }: DiffFinding): string {
   const parts = wordParts(fix, at);
-  const series = wordParts(wordSeries(deploys), at);
+  const series = wordParts(describeSeries(deploys), at);
   const start = series.length === 0 ? parts.length : parts.indexOf(series[0]);
   const { template, logicalId, constructPath } = siteRecord(at);
   const where = constructPath ?? logicalId;
@@ -23,7 +23,7 @@ function findingText({ rule, severity, at, message, fix, deploys }: DiffFinding)
 
 export function stepsOf({ findings, deploys }: Diff): string[] {
   const first = findings.find((finding) => finding.deploys.length > 0);
-  return first ? wordParts(wordSeries(deploys), first.at) : [];
+  return first ? wordParts(describeSeries(deploys), first.at) : [];
 }
 
 /** A paragraph for each finding, the errors first. */

@@ -1,7 +1,7 @@
 import { counted } from './formatting';
 import { Reviewed, Section, sectionsOf } from './review-rows';
 import { countRights } from '../../analysis/access';
-import { Diff, Surprise } from '../../analysis/diff';
+import { Diff, UnplannedChange } from '../../analysis/diff';
 
 /** Why the command fails, as its options have it. */
 export interface Verdict {
@@ -12,7 +12,7 @@ export interface Verdict {
 
 export const NO_OPTIONS: Verdict = { failsOn: [] };
 
-const SURPRISE_NOTES = {
+const UNPLANNED_NOTES = {
   gain: { during: 'only during the deploy', after: 'left by the deploy, though no template gives it' },
   loss: { during: 'only during the deploy', after: 'the new templates give it, but the deploy can leave it out' },
 };
@@ -33,28 +33,29 @@ export function plannedSections(diff: Diff, sign?: Reviewed['sign']): Section[] 
 }
 
 export function unplannedSections(diff: Diff, sign?: Reviewed['sign']): Section[] {
-  const items = shownSurprises(diff).map(({ kind, when, ...holding }): Reviewed =>
-    ({ ...holding, sign: kind === 'gain' ? '+' : '-', note: SURPRISE_NOTES[kind][when] }));
+  const items = shownUnplanned(diff).map(({ kind, when, ...holding }): Reviewed =>
+    ({ ...holding, sign: kind === 'gain' ? '+' : '-', note: UNPLANNED_NOTES[kind][when] }));
   return sectionsIn(diff, items.filter((item) => item.sign === (sign ?? item.sign)));
 }
 
 /** Gaps are told by their findings, since one edited wildcard has a gap on every table. */
-function shownSurprises({ brief: { surprises } }: Diff): Surprise[] {
-  return surprises.filter(({ kind, when }) => kind === 'gain' || when === 'after');
+function shownUnplanned({ brief: { unplanned } }: Diff): UnplannedChange[] {
+  return unplanned.filter(({ kind, when }) => kind === 'gain' || when === 'after');
 }
 
 export function summary(diff: Diff): string {
-  const { brief: { gained, lost, surprises }, findings } = diff;
-  if (gained.length + lost.length + surprises.length + findings.length === 0) return 'No change in access.';
+  const { brief: { gained, lost, unplanned }, findings } = diff;
+  if (gained.length + lost.length + unplanned.length + findings.length === 0) return 'No change in access.';
   const count = (wanted: string): number =>
     findings.filter(({ severity, rule }) => severity === wanted && rule !== 'grant-gap').length;
-  const unplanned = countRights(shownSurprises(diff));
+  const unplannedCount = countRights(shownUnplanned(diff));
   const toReview = [
     ...(count('warning') > 0 ? [counted(count('warning'), 'warning')] : []),
     ...(count('info') > 0 ? [counted(count('info'), 'note')] : []),
   ];
   return [
-    `${countRights(gained)} gained, ${countRights(lost)} lost${unplanned > 0 ? `, ${unplanned} unplanned` : ''}.`,
+    `${countRights(gained)} gained, ${countRights(lost)} lost`
+      + `${unplannedCount > 0 ? `, ${unplannedCount} unplanned` : ''}.`,
     ...toReview.length > 0 ? [`To review: ${toReview.join(', ')}.`] : [],
     ...count('error') > 0 ? [`Not safe to deploy in one step: ${counted(count('error'), 'error')}.`] : [],
   ].join(' ');

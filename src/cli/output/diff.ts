@@ -32,12 +32,12 @@ function deployRecord({ templates, without, unretained, keeping }: Deploy): obje
 }
 
 function json(diff: Diff): Iterable<string> {
-  const { gained, lost, surprises, findings, deploys } = diff;
+  const { gained, lost, unplanned, findings, deploys } = diff;
   const steps = stepsOf(diff);
   return jsonOfLists({
     gained: mapped(inOrder(gained), ({ subject, right }) => rightRecord(subject, right)),
     lost: mapped(inOrder(lost), ({ subject, right, staysLive }) => ({ ...rightRecord(subject, right), staysLive })),
-    unplanned: mapped(inOrder(surprises), ({ subject, right, kind, when }) => ({
+    unplanned: mapped(inOrder(unplanned), ({ subject, right, kind, when }) => ({
       ...rightRecord(subject, right),
       change: kind,
       when,

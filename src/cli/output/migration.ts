@@ -1,6 +1,5 @@
 import { DatabaseProgress } from '../../analysis/verify/progress';
-import { someOf } from '../../analysis/verify/wording';
-import { groupBy, listOf } from '../../catalog';
+import { groupBy, listOf, listSome } from '../../catalog';
 import { printable } from '../terminal';
 
 /** A block for each account and Region in which IAM still decides something, with a line for each database. */
@@ -22,7 +21,7 @@ function lineOf(progress: DatabaseProgress): string {
   return [
     `${database}: ${stage}.`,
     ...left.length > 0 ? [`IAM decides for ${listOf(left)}.`] : [],
-    ...left.length > 0 && optedIn.length > 0 ? [`Opted in: ${someOf(optedIn)}.`] : [],
-    ...notOptedIn.length > 0 ? [`Granted, and not opted in: ${someOf(notOptedIn)}.`] : [],
+    ...left.length > 0 && optedIn.length > 0 ? [`Opted in: ${listSome(optedIn)}.`] : [],
+    ...notOptedIn.length > 0 ? [`Granted, and not opted in: ${listSome(notOptedIn)}.`] : [],
   ].join(' ');
 }

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { AccessModel, countRights, Holding, subjectsIn } from '../../../src/analysis/access';
 import { Diff, hasGain } from '../../../src/analysis/diff';
-import { LikePairs } from '../../../src/analysis/diff/like-pairs';
+import { TableGrouping } from '../../../src/analysis/diff/table-grouping';
 import { idOf } from '../../../src/analysis/model';
 import { notesOf } from '../../../src/cli/output/access-rows';
 import { between, compared, rightLine } from '../../support/diffs';
@@ -12,13 +12,13 @@ const numRuns = Number(process.env.WIDE_RUNS ?? 40);
 jest.setTimeout(numRuns * 1000);
 afterEach(() => jest.restoreAllMocks());
 
-function linesOf({ gained, lost, surprises }: Diff['brief']): string[] {
+function linesOf({ gained, lost, unplanned }: Diff['brief']): string[] {
   const lines = (what: string, holding: Holding) =>
     subjectsIn(holding).map((subject) => `${what} ${rightLine({ ...holding, subject })} ${notesOf(holding.right).sort()}`);
   return [
     ...gained.flatMap((each) => lines('gained', each)),
     ...lost.flatMap((each) => lines(`lost ${each.staysLive}`, each)),
-    ...surprises.flatMap((each) => lines(`${each.kind} ${each.when}`, each)),
+    ...unplanned.flatMap((each) => lines(`${each.kind} ${each.when}`, each)),
   ].sort();
 }
 
@@ -29,7 +29,7 @@ test('comparing like tables once finds what comparing each table does', () => {
   fc.assert(fc.property(wideChange, (change) => {
     const [old, now] = change.map(stacksOf);
     const found = between(old, now);
-    const apart = jest.spyOn(LikePairs.prototype, 'keyOf').mockReturnValue(undefined);
+    const apart = jest.spyOn(TableGrouping.prototype, 'keyOf').mockReturnValue(undefined);
     const expected = between(old, now);
     apart.mockRestore();
     if ([...found.brief.gained, ...found.brief.lost].some(({ alike }) => alike)) withLikeTables++;

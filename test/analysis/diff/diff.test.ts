@@ -76,7 +76,7 @@ test('pinning a stack to its account changes nothing', () => {
   const resources = read(table('sales', 'orders', { Ref: 'AWS::AccountId' }));
   const unpinned = source(resources, { account: undefined, region: undefined });
 
-  expect(between([unpinned], [source(resources)])).toMatchObject({ gained: [], lost: [], surprises: [], findings: [], deploys: [] });
+  expect(between([unpinned], [source(resources)])).toMatchObject({ gained: [], lost: [], unplanned: [], findings: [], deploys: [] });
 });
 
 test('on random lakes it misses no gain, and finds none in a lake that is reordered', () => {

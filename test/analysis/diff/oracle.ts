@@ -105,7 +105,7 @@ const hasTwoKeys = (app: Stack[]) => callsIn(app, 'Expression').some(({ length }
  */
 export function missed(cloud: Cloud, after: Stack[], intended: Cells | undefined, printed: Printed, seed: number, orders: number): string[] {
   const { gained, lost, unplanned, findings } = printed;
-  const surprises = (change: string, when?: string) => unplanned.filter((each) => each.change === change && (each.when === when || !when));
+  const unplannedOf = (change: string, when?: string) => unplanned.filter((each) => each.change === change && (each.when === when || !when));
   const cellsOf = (each: Cloud) => known(each.accounts.cells(), printed);
   const start = cellsOf(cloud);
   const planned = intended && known(intended, printed);
@@ -115,22 +115,22 @@ export function missed(cloud: Cloud, after: Stack[], intended: Cells | undefined
   const isNamed = findings.some(({ message }) => /^LF-Tag .*'legacy\.people'/.test(message));
   const random = randomFrom(seed);
   for (let order = 0; order < orders; order++) {
-    const played = cloud.copy();
-    played.deploy(after, random, () => {
-      const now = cellsOf(played);
-      for (const miss of unshown('gained', now, new Map([...start, ...added]), [...gained, ...surprises('gain')])) misses.add(miss);
-      for (const miss of unshown('lost', start, new Map([...now, ...dropped]), [...lost, ...surprises('loss')])) misses.add(miss);
+    const trial = cloud.copy();
+    trial.deploy(after, random, () => {
+      const now = cellsOf(trial);
+      for (const miss of unshown('gained', now, new Map([...start, ...added]), [...gained, ...unplannedOf('gain')])) misses.add(miss);
+      for (const miss of unshown('lost', start, new Map([...now, ...dropped]), [...lost, ...unplannedOf('loss')])) misses.add(miss);
     });
-    if (played.troubles.length > 0) {
-      if (findings.every(({ severity }) => severity === 'info')) misses.add(played.troubles[0]);
+    if (trial.troubles.length > 0) {
+      if (findings.every(({ severity }) => severity === 'info')) misses.add(trial.troubles[0]);
     } else if (planned) {
-      const end = cellsOf(played);
-      const kept = [...lost.filter(({ staysLive }) => staysLive), ...surprises('gain', 'after')];
+      const end = cellsOf(trial);
+      const kept = [...lost.filter(({ staysLive }) => staysLive), ...unplannedOf('gain', 'after')];
       // A role and the one that replaces it have one label, so a right can be listed as lost and as gained.
       const isOnlyLost = (cell: Cell) => lost.some((right) => holds(right, cell)) && !gained.some((right) => holds(right, cell));
       const due = [...end].filter(([, cell]) => isMadeBy(after, cell) || isOnlyLost(cell));
       for (const miss of unshown('left over', new Map(due), planned, kept)) misses.add(miss);
-      for (const miss of unshown('left out', planned, end, surprises('loss', 'after'))) misses.add(miss);
+      for (const miss of unshown('left out', planned, end, unplannedOf('loss', 'after'))) misses.add(miss);
     }
   }
   const isRaised = findings.some(({ severity }) => severity !== 'info');
@@ -142,7 +142,7 @@ export function missed(cloud: Cloud, after: Stack[], intended: Cells | undefined
 export function faultsOf(
   series: PrintedDeploy[], cloud: Cloud, before: Stack[], after: Stack[], intended: Cells, printed: Printed, seed: number,
 ): string[] {
-  const played = cloud.copy();
+  const trial = cloud.copy();
   const allowed = new Map([...cloud.accounts.cells(), ...intended]);
   const cellsOf = (each: Cloud) => new Map([...known(each.accounts.cells(), printed)]
     .filter(([text, cell]) => allowed.has(text) || isMadeBy(after, cell) || !printed.gained.some((right) => holds(right, cell))));
@@ -150,12 +150,12 @@ export function faultsOf(
   const random = randomFrom(seed);
   for (const [index, deploy] of series.entries()) {
     const app = appOf(deploy, before, after);
-    played.deploy(app, random, () => {
-      for (const fault of unshown(`widened in step ${index + 1}`, cellsOf(played), allowed, [])) faults.add(fault);
+    trial.deploy(app, random, () => {
+      for (const fault of unshown(`widened in step ${index + 1}`, cellsOf(trial), allowed, [])) faults.add(fault);
     });
-    if (played.troubles.length > 0) return [`Step ${index + 1}. ${played.troubles[0]}`];
+    if (trial.troubles.length > 0) return [`Step ${index + 1}. ${trial.troubles[0]}`];
   }
-  const end = new Map([...cellsOf(played)].filter(([, cell]) => isMadeBy(after, cell)));
+  const end = new Map([...cellsOf(trial)].filter(([, cell]) => isMadeBy(after, cell)));
   const planned = known(intended, printed);
   return [...faults, ...unshown('left over', end, planned, []), ...unshown('left out', planned, end, [])];
 }

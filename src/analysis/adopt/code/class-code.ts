@@ -1,7 +1,7 @@
 import { amend, resourceOf } from './amendments';
 import { DefinitionCode } from './definition-code';
 import { Names } from './names';
-import { findReaders, Reader } from './readers';
+import { findReadCalls, ReadCall } from './read-calls';
 import { call, ClassCode, Code, create, member, named, Props, Statement, THIS } from './syntax';
 import { principalCode, valueCode, wordsOf } from './values';
 import { CatalogObject, databaseOf, groupBy, isLiteral, parsePrincipal } from '../../../catalog';
@@ -37,7 +37,7 @@ class Body {
 
   public paragraphs(): Statement[][] {
     // An existing logical ID takes less code in a grant set.
-    const readers = this.isImported ? findReaders(this.unit) : [];
+    const readers = this.isImported ? findReadCalls(this.unit) : [];
     const served = new Set(readers.flatMap(({ grants }) => grants));
     const rest = this.unit.grants.filter((grant) => !served.has(grant));
     const links = this.unit.links.flatMap((link) => this.link(link));
@@ -91,7 +91,7 @@ class Body {
   }
 
   /** One principal, and all that it is granted. */
-  private grantsTo(principal: string, grants: readonly AdoptedGrant[], readers: readonly Reader[]): Statement[] {
+  private grantsTo(principal: string, grants: readonly AdoptedGrant[], readers: readonly ReadCall[]): Statement[] {
     const declaration: Statement[] = [];
     const grantee = this.principal(declaration, principal);
     const served = new Set(readers.flatMap((reader) => reader.grants));

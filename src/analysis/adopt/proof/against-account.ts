@@ -1,13 +1,13 @@
+import { Comparable, comparablesIn, contentKeyOf, identityOf } from './comparables';
 import { Difference } from './difference';
-import { Comparable, comparablesIn, slotOf, termsOf } from './terms';
 import { describePrincipal, display, groupBy, placeName } from '../../../catalog';
 import { fileOf, idOf, isResource, Lake, Resource, siteKey } from '../../model';
 import { AccountSource, readLake } from '../../readers';
 import { dig, isObject, nameAt, Template } from '../../template';
 import { Adoption, Member, membersOf } from '../adoption';
 import { isFederated } from '../definitions';
+import { describeCandidate } from '../describe-candidate';
 import { importedLogicalId } from '../import-mapping';
-import { describeCandidate } from '../wording';
 
 const SETTINGS_OF_ADMINISTRATORS = ['Admins', 'ReadOnlyAdmins', 'MutationType'];
 const SAVE_AGAIN = 'If that is meant, deploy it first, and check against a new snapshot.';
@@ -24,7 +24,7 @@ export function againstAccounts(
   const members = adoption.units.filter(({ source }) => !source).flatMap(membersOf);
   const comparer = new Comparer(adoption, members, accounts);
   const written = comparablesIn(app).filter(isResource).filter(({ origin }) => stacks.has(origin.template));
-  const slots = new Set(written.map(slotOf));
+  const identities = new Set(written.map(identityOf));
   const settings = app.settings.filter(isResource);
   const compared = new Set([...written, ...settings].map(siteKey));
   for (const site of settings) if (!onlyAddsAdministrators(site)) compared.delete(siteKey(site));
@@ -33,7 +33,7 @@ export function againstAccounts(
   return [
     ...[...stacks].flatMap((template) => comparer.unread(template)),
     ...written.flatMap((site) => comparer.differenceIn(site) ?? []),
-    ...members.filter(({ site }) => !slots.has(slotOf(site))).map(({ site }): Difference => ({
+    ...members.filter(({ site }) => !identities.has(identityOf(site))).map(({ site }): Difference => ({
       kind: 'loss',
       message: `No stack in ${placeName(site.place)} holds ${describeCandidate(site)}, which was adopted.`,
     })),
@@ -79,11 +79,11 @@ class Comparer {
   private readonly places: Map<string, AccountSource>;
 
   constructor({ left }: Adoption, members: readonly Member[], private readonly accounts: readonly AccountSource[]) {
-    this.live = groupBy(comparablesIn(readLake([], accounts)), slotOf);
-    this.members = new Map(members.map((member) => [slotOf(member.site), member]));
+    this.live = groupBy(comparablesIn(readLake([], accounts)), identityOf);
+    this.members = new Map(members.map((member) => [identityOf(member.site), member]));
     this.places = new Map(accounts.map((account) => [placeName(account.catalog), account]));
     for (const { site, isHeld } of left) {
-      if (isHeld) this.holders.set(slotOf(site), 'a template among the inputs');
+      if (isHeld) this.holders.set(identityOf(site), 'a template among the inputs');
     }
   }
 
@@ -100,27 +100,27 @@ class Comparer {
   public differenceIn(site: Comparable & Resource): Difference | undefined {
     if (!this.places.has(placeName(site.place))) return undefined;
     const holds = `${fileOf(site)} ${idOf(site)} holds ${describe(site)}`;
-    const slot = slotOf(site);
-    const live = this.live.get(slot) ?? [];
+    const identity = identityOf(site);
+    const live = this.live.get(identity) ?? [];
     const isAdministrator = 'isReadOnly' in site;
     if (live.length === 0) {
       const fix = isAdministrator ? ` ${SAVE_AGAIN}` : '';
       return { kind: 'gain', message: `${holds}, which the account does not have.${fix}` };
     }
     const isSame = (each: Comparable): boolean =>
-      termsOf(each) === termsOf(site) && !('mayBeHybrid' in each && isFederated(each, this.accounts));
+      contentKeyOf(each) === contentKeyOf(site) && !('mayBeHybrid' in each && isFederated(each, this.accounts));
     if (!live.some(isSame)) {
       return { kind: 'change', message: `${holds}, but the account has ${live.map(describe).join('; and ')}.` };
     }
     if (isAdministrator) return undefined;
     if (site.conditions.length > 0) return { kind: 'unknown', message: `${holds}, but only under a condition.` };
 
-    const holder = this.holders.get(slot);
+    const holder = this.holders.get(identity);
     if (holder) {
       return { kind: 'change', message: `${holds}, and so does ${holder}. Deleting either would take it from both.` };
     }
-    this.holders.set(slot, `${fileOf(site)} ${idOf(site)}`);
-    const member = this.members.get(slot);
+    this.holders.set(identity, `${fileOf(site)} ${idOf(site)}`);
+    const member = this.members.get(identity);
     const mapped = member && importedLogicalId(member);
     if (mapped === undefined || mapped === idOf(site)) return undefined;
     return { kind: 'change', message: `${holds}, which the import mapping has under the logical ID ${mapped}.` };

@@ -5,7 +5,7 @@ import { align, AlignedSource, Diff, diff, Side } from '../../diff';
 import { idOf } from '../../model';
 import { section, Template, TemplateSet, TemplateSource } from '../../template';
 import { membersOf, Unit } from '../adoption';
-import { describeCandidate } from '../wording';
+import { describeCandidate } from '../describe-candidate';
 import { differences } from '../written';
 
 /** By each stack of the inputs, the app's stack that is to be deployed over it. */

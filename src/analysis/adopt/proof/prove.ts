@@ -1,7 +1,7 @@
 import { againstAccounts } from './against-account';
 import { againstTemplates, successorsOf, topOf } from './against-templates';
+import { comparablesIn } from './comparables';
 import { Difference } from './difference';
-import { comparablesIn } from './terms';
 import { isResource } from '../../model';
 import { Inputs, readLake } from '../../readers';
 import { dig, Template, TemplateSource } from '../../template';

@@ -4,9 +4,9 @@ import { isResource } from '../../model';
 import { exportsOf, importsOf } from '../plan/imports';
 import { stackOf } from '../plan/order';
 import { isSame } from '../plan/sameness';
-import { Item } from '../play/items';
-import { Timeline } from '../play/timeline';
-import { listItems } from '../steps/wording';
+import { Item } from '../simulation/items';
+import { Timeline } from '../simulation/timeline';
+import { listItems } from '../steps/describe-series';
 
 /** What one stack takes from another, where the value changes or goes. */
 export function* acrossStackHazards(timeline: Timeline): Generator<Hazard> {

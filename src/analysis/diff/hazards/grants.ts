@@ -1,25 +1,25 @@
-import { departures, Hazard, isRetained, isSameResource, makesWayFor, nameItem, undoes, whereIs } from './hazard';
+import { Hazard, isDeletedBefore, isRetained, isSameResource, nameItem, removedItems, undoes, whereIs } from './hazard';
 import { ALL_COLUMNS, quote, remainder } from '../../../catalog';
 import { subjectId } from '../../access';
 import { describeGrant, shortNameOf } from '../../findings';
 import { fileOf, Grant, privilegesOf } from '../../model';
 import { collide } from '../../rules/grants/duplicate-grant';
-import { GrantItem, Item } from '../play/items';
-import { Timeline } from '../play/timeline';
+import { GrantItem, Item } from '../simulation/items';
+import { Timeline } from '../simulation/timeline';
 
 export const isGrant = (item: Item): item is GrantItem => item.kind === 'grant';
 
 /** What comes of each grant that is handed from one resource to another, or edited in its own. */
 export function* grantHazards(timeline: Timeline): Generator<Hazard> {
-  for (const old of departures(timeline).filter(isGrant)) {
-    const heirs = timeline.after.inCell(old.cell).filter(isGrant).filter((now) => collide(old.site, now.site));
-    const edited = heirs.find((now) => timeline.changeOf(now) === timeline.changeOf(old));
-    if (edited && makesWayFor(timeline, old, edited)) yield gap(edited.site);
+  for (const old of removedItems(timeline).filter(isGrant)) {
+    const successors = timeline.after.withPhysicalId(old.physicalId).filter(isGrant).filter((now) => collide(old.site, now.site));
+    const edited = successors.find((now) => timeline.changeOf(now) === timeline.changeOf(old));
+    if (edited && isDeletedBefore(timeline, old, edited)) yield gap(edited.site);
 
-    const successor = edited ? undefined : heirs.find((now) => isOnSameResource(old.site, now.site));
-    const victim = heirs.find((now) => undoes(timeline, old, now));
+    const successor = edited ? undefined : successors.find((now) => isOnSameResource(old.site, now.site));
+    const deletedToo = successors.find((now) => undoes(timeline, old, now));
     if (successor) yield displaced(timeline, old, successor);
-    else if (victim) yield undone(old, victim);
+    else if (deletedToo) yield undone(old, deletedToo);
   }
   yield* narrowedLegacyGrants(timeline);
 }
@@ -67,7 +67,7 @@ function displaced(timeline: Timeline, old: GrantItem, now: GrantItem): Hazard {
 function outcomeOf(timeline: Timeline, old: Item, now: Item): string {
   if (isSameResource(old, now)) return ', which CloudFormation refuses';
   if (timeline.stays(old)) return '. The old one stays in the account, so creating the new one may fail';
-  if (makesWayFor(timeline, old, now)) {
+  if (isDeletedBefore(timeline, old, now)) {
     return '. The old one is deleted first, so access is lost until the new one is made';
   }
   return ', so either creating the new one fails, or deleting the old one revokes both';
@@ -86,7 +86,7 @@ function undone(old: GrantItem, now: GrantItem): Hazard {
 
 function* narrowedLegacyGrants(timeline: Timeline): Generator<Hazard> {
   const listed = (grant: Grant): ReturnType<typeof privilegesOf> => ({ ...privilegesOf(grant), columns: ALL_COLUMNS });
-  for (const old of timeline.olds.filter(isGrant).filter((item) => item.site.legacy && timeline.isCarried(item))) {
+  for (const old of timeline.olds.filter(isGrant).filter((item) => item.site.legacy && timeline.isKeptInPlace(item))) {
     const news = timeline.after.at(old.site).filter(isGrant);
     if (!remainder(listed(old.site), news.map(({ site }) => listed(site)))) continue;
     yield {

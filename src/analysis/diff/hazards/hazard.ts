@@ -1,9 +1,9 @@
 import { Advice } from '../../../catalog';
 import { Finding, shortNameOf } from '../../findings';
 import { fileOf, Site, siteKey } from '../../model';
-import { describeItem, Item } from '../play/items';
-import { Timeline } from '../play/timeline';
 import { HazardName } from '../rules';
+import { describeItem, Item } from '../simulation/items';
+import { Timeline } from '../simulation/timeline';
 import { Remedy } from '../steps/series';
 
 /** A finding before its safe steps are worked out. Both sides name a template's file after its stack. */
@@ -31,12 +31,12 @@ export function nameItem(item: Item): string {
 
 /** Whether deleting an old item can take a new one away, with nothing to make that one again. */
 export function undoes(timeline: Timeline, old: Item, now: Item): boolean {
-  return timeline.lifeOf(now).ends.some(({ item }) => item === old);
+  return timeline.lifetimeOf(now).ends.some(({ item }) => item === old);
 }
 
 /** Whether an old item is sure to be deleted before a new one is made. */
-export function makesWayFor(timeline: Timeline, old: Item, now: Item): boolean {
-  const [end, start] = [timeline.changeOf(old)?.end, timeline.lifeOf(now).start];
+export function isDeletedBefore(timeline: Timeline, old: Item, now: Item): boolean {
+  const [end, start] = [timeline.changeOf(old)?.end, timeline.lifetimeOf(now).start];
   return end !== undefined && start !== undefined && timeline.order.precedes(end, start);
 }
 
@@ -47,6 +47,6 @@ export function isRetained(timeline: Timeline, old: Item): boolean {
 }
 
 /** The old items that the deploy takes from their resources. */
-export function departures(timeline: Timeline): Item[] {
-  return timeline.olds.filter((old) => !timeline.isCarried(old) && timeline.changeOf(old)?.action !== 'skip');
+export function removedItems(timeline: Timeline): Item[] {
+  return timeline.olds.filter((old) => !timeline.isKeptInPlace(old) && timeline.changeOf(old)?.action !== 'skip');
 }

@@ -3,15 +3,15 @@ import { grantHazards } from './grants';
 import { Hazard } from './hazard';
 import { leftBehindHazards } from './left-behind';
 import { objectHazards } from './objects';
-import { surpriseHazards } from './on-the-way';
 import { overlapHazards } from './overlaps';
-import { respelledHazards } from './respelled';
 import { undoneHazards } from './undone';
+import { unknownNameHazards } from './unknown-names';
 import { creationOrderHazards, removalOrderHazards } from './unordered';
+import { unplannedHazards } from './unplanned';
 import { groupBy } from '../../../catalog';
 import { siteKey } from '../../model';
-import { Surprise } from '../play/moments';
-import { Timeline } from '../play/timeline';
+import { UnplannedChange } from '../simulation/simulator';
+import { Timeline } from '../simulation/timeline';
 import { joined } from '../steps/series';
 
 export * from './hazard';
@@ -21,7 +21,7 @@ const FINDERS = [
   grantHazards,
   objectHazards,
   undoneHazards,
-  respelledHazards,
+  unknownNameHazards,
   overlapHazards,
   acrossStackHazards,
   removalOrderHazards,
@@ -29,9 +29,9 @@ const FINDERS = [
 ];
 
 /** Where a played deploy goes otherwise than its templates say. */
-export function hazardsOf(timeline: Timeline, surprises: readonly Surprise[]): Hazard[] {
+export function hazardsOf(timeline: Timeline, unplanned: readonly UnplannedChange[]): Hazard[] {
   const found = FINDERS.flatMap((find) => [...find(timeline)]);
-  const all = [...found, ...surpriseHazards(timeline, surprises, found)];
+  const all = [...found, ...unplannedHazards(timeline, unplanned, found)];
   // One resource can hold several columns, tags or values, or be read in two forms.
   return [...groupBy(all, ({ rule, severity, at }) => `${rule} ${severity} ${siteKey(at)}`).values()].map(combined);
 }

@@ -1,22 +1,22 @@
 import { isGrant, isOnSameResource } from './grants';
-import { departures, Hazard, isSameResource, nameItem } from './hazard';
+import { Hazard, isSameResource, nameItem, removedItems } from './hazard';
 import { groupBy } from '../../../catalog';
 import { describeGrant } from '../../findings';
 import { siteKey } from '../../model';
 import { stackOf } from '../plan/order';
-import { Item } from '../play/items';
-import { Timeline } from '../play/timeline';
+import { Item } from '../simulation/items';
+import { Timeline } from '../simulation/timeline';
 
 /** What gives or limits access, leaves the templates, and stays in the account. */
 export function* leftBehindHazards(timeline: Timeline): Generator<Hazard> {
-  const gone = departures(timeline);
+  const gone = removedItems(timeline);
   const abandoned = gone.filter((old) => old.kind === 'grant' && timeline.changeOf(old)?.action === 'abandon');
   for (const [stack, grants] of groupBy(abandoned, ({ site }) => stackOf(site))) yield stackLeft(stack, grants);
 
   for (const old of gone.filter((each) => timeline.stays(each))) {
-    const heirs = timeline.after.inCell(old.cell);
+    const successors = timeline.after.withPhysicalId(old.physicalId);
     // A grant that is retained on replacement keeps its old permissions beside the new ones.
-    const isTakenOver = heirs.some((now) =>
+    const isTakenOver = successors.some((now) =>
       !isGrant(old) || (isGrant(now) && !isSameResource(old, now) && isOnSameResource(old.site, now.site)));
     if (isTakenOver) continue;
     if (old.kind === 'association') yield keptTag(old, whyOf(timeline, old));

@@ -1,15 +1,15 @@
-import { departures, Hazard, isRetained, isSameResource, makesWayFor, nameItem, undoes, whereIs } from './hazard';
+import { Hazard, isDeletedBefore, isRetained, isSameResource, nameItem, removedItems, undoes, whereIs } from './hazard';
 import { quote } from '../../../catalog';
 import { nameOfSubject, placeOf, subjectId } from '../../access';
 import { describeGrant } from '../../findings';
 import { DataFilter, Declared, isLink, Link } from '../../model';
 import { canonical } from '../plan/sameness';
-import { describeItem, Item, ObjectItem } from '../play/items';
-import { Timeline } from '../play/timeline';
-import { listItems } from '../steps/wording';
+import { describeItem, Item, ObjectItem } from '../simulation/items';
+import { Timeline } from '../simulation/timeline';
+import { listItems } from '../steps/describe-series';
 
 /** What dropping one of these takes with it, beside its grants. */
-const AT_STAKE: Partial<Record<Declared['type'], string>> = {
+const LOST_ON_DROP: Partial<Record<Declared['type'], string>> = {
   database: 'Dropping a database drops all of its tables.',
   table: 'Dropping a table loses its partitions and versions.',
 };
@@ -19,22 +19,22 @@ export const isObject = (item: Item): item is ObjectItem => item.kind === 'objec
 /** What comes of each catalog object, role and user that is made again, or deleted under what names it. */
 export function* objectHazards(timeline: Timeline): Generator<Hazard> {
   for (const old of timeline.olds.filter(isObject)) yield* ofLink(timeline, old);
-  for (const old of departures(timeline)) {
+  for (const old of removedItems(timeline)) {
     if (old.kind !== 'object' && old.kind !== 'identity' && old.kind !== 'tag-value') continue;
-    const [heir] = timeline.after.inCell(old.cell);
-    const isNamed = [timeline.before, timeline.after].some((side) => side.needing(old.cell).length > 0);
-    if (!heir) yield* orphaned(timeline, old);
-    else if (old.kind === 'identity' && isNamed) yield recreated(timeline, old, heir);
-    else if (isObject(old) && isObject(heir) && !isLink(old.site)) yield* ofDefinition(timeline, old, heir);
+    const [successor] = timeline.after.withPhysicalId(old.physicalId);
+    const isNamed = [timeline.before, timeline.after].some((side) => side.needing(old.physicalId).length > 0);
+    if (!successor) yield* orphaned(timeline, old);
+    else if (old.kind === 'identity' && isNamed) yield recreated(timeline, old, successor);
+    else if (isObject(old) && isObject(successor) && !isLink(old.site)) yield* ofDefinition(timeline, old, successor);
   }
 }
 
 function* ofDefinition(timeline: Timeline, old: ObjectItem, now: ObjectItem): Generator<Hazard> {
   if (old.site.type === 'data-filter' && now.site.type === 'data-filter') {
-    const isGranted = timeline.before.needing(old.cell).length > 0;
+    const isGranted = timeline.before.needing(old.physicalId).length > 0;
     const isInPlace = isSameResource(old, now);
     if (isGranted && (isInPlace || cellsOf(old.site) !== cellsOf(now.site))) yield filterReplaced(old, now.site);
-    if (isInPlace && makesWayFor(timeline, old, now)) return;
+    if (isInPlace && isDeletedBefore(timeline, old, now)) return;
   }
   yield recreated(timeline, old, now);
 }
@@ -55,21 +55,21 @@ function filterReplaced(old: Item, now: DataFilter): Hazard {
   };
 }
 
-function journeyOf(old: Item, now: Item): string {
+function describeMove(old: Item, now: Item): string {
   return isSameResource(old, now)
     ? 'is replaced under the same name'
     : `goes from ${whereIs(old.site)} to ${whereIs(now.site)}`;
 }
 
 function recreated(timeline: Timeline, old: Item, now: Item): Hazard {
-  const lost = timeline.after.needing(old.cell).filter((each) => undoes(timeline, old, each));
+  const lost = timeline.after.needing(old.physicalId).filter((each) => undoes(timeline, old, each));
   const losing = `takes ${listItems(lost)} with it, which CloudFormation does not make again`;
-  const isOrderly = makesWayFor(timeline, old, now);
+  const isOrderly = isDeletedBefore(timeline, old, now);
   const orLoses = lost.length > 0 && !isSameResource(old, now) ? `; or deleting it ${losing}` : '';
   const outcome = isOrderly
     ? `It is deleted and created again${lost.length > 0 ? `, and that ${losing}` : ', with a gap in between'}.`
     : `Its name collides, so the deploy fails${orLoses}.`;
-  const atStake = isObject(old) && AT_STAKE[old.site.type];
+  const lostOnDrop = isObject(old) && LOST_ON_DROP[old.site.type];
   const keep = isSameResource(old, now)
     ? 'Undo what replaces it, or give it a new name.'
     : `Keep it as ${whereIs(old.site)}.`;
@@ -77,8 +77,8 @@ function recreated(timeline: Timeline, old: Item, now: Item): Hazard {
     rule: 'object-recreated',
     severity: isRetained(timeline, old) || (isOrderly && lost.length === 0) ? 'warning' : 'error',
     at: now.site,
-    message: `${nameItem(old)} ${journeyOf(old, now)}. ${outcome}`,
-    advice: atStake ? `${keep} ${atStake}` : keep,
+    message: `${nameItem(old)} ${describeMove(old, now)}. ${outcome}`,
+    advice: lostOnDrop ? `${keep} ${lostOnDrop}` : keep,
     remedy: { remove: [old] },
     otherwise: isSameResource(old, now) ? undefined
       : `Or, with nothing deleted and by hand: retain it, deploy without it, and import it as ${whereIs(now.site)}.`,
@@ -86,8 +86,8 @@ function recreated(timeline: Timeline, old: Item, now: Item): Hazard {
 }
 
 function* orphaned(timeline: Timeline, old: Item): Generator<Hazard> {
-  const orphans = timeline.after.needing(old.cell)
-    .filter((now) => undoes(timeline, old, now) && !timeline.lifeOf(now).isNeverMade);
+  const orphans = timeline.after.needing(old.physicalId)
+    .filter((now) => undoes(timeline, old, now) && !timeline.lifetimeOf(now).isNeverMade);
   const grant = orphans.find((now) => now.kind === 'grant');
   if (grant && isObject(old) && isLink(old.site)) {
     yield {
@@ -117,21 +117,21 @@ function* orphaned(timeline: Timeline, old: Item): Generator<Hazard> {
 function* ofLink(timeline: Timeline, old: ObjectItem): Generator<Hazard> {
   const link = old.site;
   if (!isLink(link) || timeline.changeOf(old)?.action === 'skip') return;
-  const namesakes = timeline.after.inCell(old.cell).filter(isObject);
+  const sameName = timeline.after.withPhysicalId(old.physicalId).filter(isObject);
   const leadsThere = ({ site }: ObjectItem): boolean =>
     isLink(site) && subjectId(site.target) === subjectId(link.target);
-  if (namesakes.some((now) => timeline.isCarried(old) && isSameResource(old, now) && leadsThere(now))) return;
+  if (sameName.some((now) => timeline.isKeptInPlace(old) && isSameResource(old, now) && leadsThere(now))) return;
 
-  const [now] = namesakes;
+  const [now] = sameName;
   const renamed = now ? undefined : timeline.after.at(link).filter(isObject).find(({ site }) => isLink(site));
   if (now) yield leadsThere(now) ? linkRecreated(timeline, old, now) : retargeted(timeline, old, link, now);
   else if (renamed) yield renamedInPlace(old, link, renamed);
 }
 
 function retargeted(timeline: Timeline, old: Item, { target }: Link, now: Item): Hazard {
-  const effect = timeline.isCarried(old)
+  const effect = timeline.isKeptInPlace(old)
     ? 'CloudFormation updates it in place, and Glue applies an update to the old target'
-    : makesWayFor(timeline, old, now)
+    : isDeletedBefore(timeline, old, now)
       ? 'It is deleted and created again, and its grants do not carry over'
       : 'The new one collides with the old name, so the deploy rolls back';
   return {

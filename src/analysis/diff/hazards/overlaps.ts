@@ -1,11 +1,11 @@
 import { isGrant } from './grants';
-import { departures, Hazard, makesWayFor, nameItem } from './hazard';
+import { Hazard, isDeletedBefore, nameItem, removedItems } from './hazard';
 import { groupBy, principalId, withoutLabels } from '../../../catalog';
-import { describeItem, GrantItem, tagKeyOf } from '../play/items';
-import { Timeline } from '../play/timeline';
+import { describeItem, GrantItem, tagKeyOf } from '../simulation/items';
+import { Timeline } from '../simulation/timeline';
 
 /** A grant is part of some wider ones: a table or filter of all tables, a filter of its table, a tag's value of all. */
-function widthsOf({ site, object }: GrantItem): { own?: string; wider: string[] } {
+function scopesOf({ site, object }: GrantItem): { own?: string; wider: string[] } {
   const holder = withoutLabels(
     [site.place.account, site.region, principalId(site.principal), object.catalogId].join('\r'),
   );
@@ -24,22 +24,22 @@ function widthsOf({ site, object }: GrantItem): { own?: string; wider: string[] 
 /** One deploy that trades a principal's grant for a wider or a narrower one on the same data. */
 export function* overlapHazards(timeline: Timeline): Generator<Hazard> {
   const made = timeline.news.filter(isGrant)
-    .filter((now) => timeline.lifeOf(now).start && timeline.before.inCell(now.cell).length === 0);
-  const byOwn = groupBy(made, (now) => widthsOf(now).own);
-  const byWider = groupBy(made.flatMap((now) => widthsOf(now).wider.map((key) => ({ key, now }))), ({ key }) => key);
+    .filter((now) => timeline.lifetimeOf(now).start && timeline.before.withPhysicalId(now.physicalId).length === 0);
+  const byOwn = groupBy(made, (now) => scopesOf(now).own);
+  const byWider = groupBy(made.flatMap((now) => scopesOf(now).wider.map((key) => ({ key, now }))), ({ key }) => key);
 
-  for (const old of departures(timeline).filter(isGrant)) {
-    if (!timeline.changeOf(old)?.end || timeline.after.inCell(old.cell).length > 0) continue;
-    const { own, wider } = widthsOf(old);
+  for (const old of removedItems(timeline).filter(isGrant)) {
+    if (!timeline.changeOf(old)?.end || timeline.after.withPhysicalId(old.physicalId).length > 0) continue;
+    const { own, wider } = scopesOf(old);
     const narrower = own === undefined ? [] : (byWider.get(own) ?? []).map(({ now }) => now);
-    const rival = [...wider.flatMap((key) => byOwn.get(key) ?? []), ...narrower]
-      .find((now) => !makesWayFor(timeline, old, now));
-    if (!rival) continue;
+    const conflicting = [...wider.flatMap((key) => byOwn.get(key) ?? []), ...narrower]
+      .find((now) => !isDeletedBefore(timeline, old, now));
+    if (!conflicting) continue;
     yield {
       rule: 'overlapping-change',
       severity: 'warning',
-      at: rival.site,
-      message: `${nameItem(rival)} takes the place of ${describeItem(old)}, and can be made while that one exists. `
+      at: conflicting.site,
+      message: `${nameItem(conflicting)} takes the place of ${describeItem(old)}, and can be made while that one exists. `
         + 'AWS does not say whether it is then refused, or revoked with the old one.',
       remedy: { remove: [old] },
     };

@@ -1,19 +1,19 @@
-import { departures, Hazard, isSameResource, makesWayFor, nameItem, undoes, whereIs } from './hazard';
-import { describeItem, Item, replacesSettings } from '../play/items';
-import { Timeline } from '../play/timeline';
+import { Hazard, isDeletedBefore, isSameResource, nameItem, removedItems, undoes, whereIs } from './hazard';
+import { describeItem, Item, replacesSettings } from '../simulation/items';
+import { Timeline } from '../simulation/timeline';
 
 /** Tag associations, settings and inline policies that two resources manage at once. */
 export function* undoneHazards(timeline: Timeline): Generator<Hazard> {
   const grantees = new Set(timeline.after.lake.grants.map(({ principal }) => principal.name));
-  for (const old of departures(timeline)) {
-    const heirs = timeline.after.inCell(old.cell);
-    const victim = heirs.find((now) => undoes(timeline, old, now));
-    const rival = heirs.find((now) => timeline.lifeOf(now).start && !makesWayFor(timeline, old, now));
-    if (old.kind === 'association' && victim) yield untagged(old, victim);
-    else if (old.kind === 'association' && rival) yield taggedTwice(old, rival);
-    else if (old.kind === 'switches' && rival) yield switchesTaken(old, rival);
-    else if (old.kind === 'administrator' && victim) yield dismissed(old, victim);
-    else if (old.kind === 'inline-policy' && victim && grantees.has(old.role)) yield detached(old, victim);
+  for (const old of removedItems(timeline)) {
+    const successors = timeline.after.withPhysicalId(old.physicalId);
+    const deletedToo = successors.find((now) => undoes(timeline, old, now));
+    const conflicting = successors.find((now) => timeline.lifetimeOf(now).start && !isDeletedBefore(timeline, old, now));
+    if (old.kind === 'association' && deletedToo) yield untagged(old, deletedToo);
+    else if (old.kind === 'association' && conflicting) yield taggedTwice(old, conflicting);
+    else if (old.kind === 'boolean-settings' && conflicting) yield booleanSettingsMoved(old, conflicting);
+    else if (old.kind === 'administrator' && deletedToo) yield administratorRemoved(old, deletedToo);
+    else if (old.kind === 'inline-policy' && deletedToo && grantees.has(old.role)) yield detached(old, deletedToo);
   }
 }
 
@@ -40,7 +40,7 @@ function taggedTwice(old: Item, now: Item): Hazard {
   };
 }
 
-function switchesTaken(old: Item, now: Item): Hazard {
+function booleanSettingsMoved(old: Item, now: Item): Hazard {
   const resets = replacesSettings(old.site) ? 'resets every setting' : 'undoes the new one';
   return {
     rule: 'undone-by-clean-up',
@@ -52,7 +52,7 @@ function switchesTaken(old: Item, now: Item): Hazard {
   };
 }
 
-function dismissed(old: Item, now: Item): Hazard {
+function administratorRemoved(old: Item, now: Item): Hazard {
   return {
     rule: 'undone-by-clean-up',
     severity: 'warning',

@@ -1,27 +1,27 @@
 import { isGrant } from './grants';
-import { departures, Hazard, nameItem } from './hazard';
+import { Hazard, nameItem, removedItems } from './hazard';
 import { append } from '../../../catalog';
 import { AccessModel } from '../../access';
 import { Resource } from '../../model';
 import { stackOf } from '../plan/order';
-import { Item } from '../play/items';
-import { sharesBehind } from '../play/shares';
-import { Timeline } from '../play/timeline';
-import { listItems } from '../steps/wording';
+import { Item } from '../simulation/items';
+import { sharesBehind } from '../simulation/shares';
+import { Timeline } from '../simulation/timeline';
+import { listItems } from '../steps/describe-series';
 
 const namesSomething = ({ kind }: Item): boolean => kind === 'grant' || kind === 'association';
 
 /** A grant or a tag association that must go before what it names or passes on, where nothing makes it. */
 export function* removalOrderHazards(timeline: Timeline): Generator<Hazard> {
   const late = new Map<Item, Item[]>();
-  for (const old of departures(timeline).filter(namesSomething)) {
+  for (const old of removedItems(timeline).filter(namesSomething)) {
     const end = timeline.changeOf(old)?.end;
     if (!end) continue;
-    const named = timeline.lifeOf(old).ends.map(({ item }) => item).filter(({ cell }) => cell !== old.cell);
+    const named = timeline.lifetimeOf(old).ends.map(({ item }) => item).filter(({ physicalId }) => physicalId !== old.physicalId);
     const first = [...named, ...withdrawnShares(timeline, old)].find((item) => {
       const deletion = timeline.changeOf(item)?.end;
       // What is made again has a finding of its own, whose steps remove this first.
-      return deletion && !timeline.order.precedes(end, deletion) && timeline.after.inCell(item.cell).length === 0;
+      return deletion && !timeline.order.precedes(end, deletion) && timeline.after.withPhysicalId(item.physicalId).length === 0;
     });
     if (first) append(late, first, old);
   }
@@ -53,10 +53,10 @@ function acrossStacks(item: Item, others: readonly Item[]): string {
 export function* creationOrderHazards(timeline: Timeline): Generator<Hazard> {
   const early = new Map<Item, Item[]>();
   for (const now of timeline.news) {
-    if (!timeline.lifeOf(now).start || timeline.isCarried(now)) continue;
-    const named = now.needs.flatMap((cell) => timeline.putsInto(cell)).map(({ item }) => item);
+    if (!timeline.lifetimeOf(now).start || timeline.isKeptInPlace(now)) continue;
+    const named = now.needs.flatMap((physicalId) => timeline.creationsOf(physicalId)).map(({ item }) => item);
     const first = [...named, ...firstShares(timeline, now)].find((item) =>
-      timeline.before.inCell(item.cell).length === 0 && isOrderKnown(item.site, now.site)
+      timeline.before.withPhysicalId(item.physicalId).length === 0 && isOrderKnown(item.site, now.site)
       && !timeline.order.deploysBefore(stackOf(item.site), stackOf(now.site)));
     if (first) append(early, first, now);
   }
@@ -81,7 +81,7 @@ function firstShares(timeline: Timeline, now: Item): readonly Item[] {
   const isShared = shares.length === 0 || sharesBehind(AccessModel.withOwnTags(timeline.before.lake), now.site).length > 0;
   return isShared
     ? []
-    : shares.flatMap((share) => timeline.itemsOf(share)).filter((item) => timeline.lifeOf(item).start);
+    : shares.flatMap((share) => timeline.itemsOf(share)).filter((item) => timeline.lifetimeOf(item).start);
 }
 
 /** Only the stacks of one Stage say what they wait for. Within a stack, `check` reports a missing dependency. */

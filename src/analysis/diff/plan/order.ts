@@ -10,7 +10,7 @@ export interface Step {
   /** In the new templates during the update, and in the old ones during the clean-up. */
   readonly resource: Resource;
   /** Set on the deletion that comes just before the same resource is created again. */
-  readonly makesRoom?: boolean;
+  readonly isDeleteBeforeCreate?: boolean;
 }
 
 interface Position {
@@ -47,9 +47,9 @@ export class Order {
     if (first !== second) return this.deploysBefore(first, second);
     if (a.phase !== b.phase) return a.phase === 'update';
 
-    const parting = partingOf(a.resource.origin, b.resource.origin);
-    if (!parting) return a.makesRoom === true && !b.makesRoom;
-    const [{ template, logicalId: ofA }, { logicalId: ofB }] = parting;
+    const branches = branchesOf(a.resource.origin, b.resource.origin);
+    if (!branches) return a.isDeleteBeforeCreate === true && !b.isDeleteBeforeCreate;
+    const [{ template, logicalId: ofA }, { logicalId: ofB }] = branches;
     return a.phase === 'update' ? template.dependencies.waitsFor(ofB, ofA) : template.dependencies.waitsFor(ofA, ofB);
   }
 
@@ -66,7 +66,7 @@ export class Order {
 }
 
 /** The resources of one template that are, or deploy, each of two. Undefined if one is or deploys the other. */
-function partingOf(a: Position, b: Position): [Position, Position] | undefined {
+function branchesOf(a: Position, b: Position): [Position, Position] | undefined {
   const [toA, toB] = [pathTo(a), pathTo(b)];
   const depth = toA.findIndex(({ logicalId }, index) => toB[index] && toB[index].logicalId !== logicalId);
   return depth < 0 ? undefined : [toA[depth], toB[depth]];

@@ -88,7 +88,7 @@ export class Plan {
     if (mayRetain(now.origin.template, now.origin.logicalId, 'UpdateReplacePolicy')) {
       return { ...change, action: 'replace', start };
     }
-    const end: Step = deletesFirst ? { ...start, makesRoom: true } : { phase: 'clean-up', resource: old };
+    const end: Step = deletesFirst ? { ...start, isDeleteBeforeCreate: true } : { phase: 'clean-up', resource: old };
     return { ...change, action: 'replace', start, end };
   }
 

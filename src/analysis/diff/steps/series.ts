@@ -3,9 +3,9 @@ import { append, uniqueBy } from '../../../catalog';
 import { fileOf, siteKey } from '../../model';
 import { creationOf, Step } from '../plan/order';
 import { mayRetain } from '../plan/plan';
-import { Item } from '../play/items';
-import { tagIdOfPart } from '../play/scene';
-import { Timeline } from '../play/timeline';
+import { Item } from '../simulation/items';
+import { tagIdOfPart } from '../simulation/subject-history';
+import { Timeline } from '../simulation/timeline';
 
 /** What must be done apart from the rest of a change. */
 export interface Remedy {
@@ -41,7 +41,7 @@ const keyOf = ({ site }: Item): string => siteKey(site);
 export class SeriesPlanner {
   private readonly olds: Dependents;
   private readonly news: Dependents;
-  private guards?: ReadonlySet<Item>;
+  private grantsByChangingTags?: ReadonlySet<Item>;
 
   constructor(private readonly timeline: Timeline) {
     this.olds = new Dependents(timeline.before);
@@ -50,8 +50,8 @@ export class SeriesPlanner {
 
   /** Whatever has to be removed first has a gap anyway, so then nothing is kept to avoid one. */
   public seriesFor({ remove = [], defer = [], keep = [] }: Remedy): Deploy[] {
-    if (remove.length + defer.length === 0) return keep.length === 0 ? [] : this.overlapping(keep);
-    const { removed, remade, deferred } = this.reach(remove, defer);
+    if (remove.length + defer.length === 0) return keep.length === 0 ? [] : this.keepingForOneDeploy(keep);
+    const { removed, remade, deferred } = this.affectedBy(remove, defer);
     const retained = [...removed].filter(({ site: { origin } }) =>
       mayRetain(origin.template, origin.logicalId, 'DeletionPolicy'),
     );
@@ -76,13 +76,13 @@ export class SeriesPlanner {
     ];
   }
 
-  private overlapping(keep: readonly Item[]): Deploy[] {
-    const named = keep.flatMap((item) => this.timeline.lifeOf(item).ends.map((end) => end.item));
+  private keepingForOneDeploy(keep: readonly Item[]): Deploy[] {
+    const named = keep.flatMap((item) => this.timeline.lifetimeOf(item).ends.map((end) => end.item));
     return [deploy('new', { keeping: uniqueBy([...keep, ...named], keyOf) }), deploy('new')];
   }
 
   /** All that goes with some items, and all that the new templates then make again. */
-  private reach(remove: readonly Item[], defer: readonly Item[]): Record<'removed' | 'remade' | 'deferred', Set<Item>> {
+  private affectedBy(remove: readonly Item[], defer: readonly Item[]): Record<'removed' | 'remade' | 'deferred', Set<Item>> {
     const { before, after } = this.timeline;
     const [removed, remade, deferred] = [new Set(remove), new Set(defer), new Set(defer)];
     const addAll = (set: Set<Item>, ...lists: Array<readonly Item[]>): void =>
@@ -91,9 +91,9 @@ export class SeriesPlanner {
     for (let seen = -1; seen < removed.size + remade.size;) {
       seen = removed.size + remade.size;
       for (const old of removed) {
-        addAll(removed, before.at(old.site), before.inCell(old.cell), this.olds.of(old));
-        addAll(remade, after.at(old.site), after.inCell(old.cell), this.news.guarding(old));
-        addAll(deferred, this.news.guarding(old));
+        addAll(removed, before.at(old.site), before.withPhysicalId(old.physicalId), this.olds.of(old));
+        addAll(remade, after.at(old.site), after.withPhysicalId(old.physicalId), this.news.grantsByTagOf(old));
+        addAll(deferred, this.news.grantsByTagOf(old));
       }
       for (const now of remade) {
         addAll(remade, after.at(now.site), this.news.of(now));
@@ -109,8 +109,8 @@ export class SeriesPlanner {
     const { olds, news } = this.timeline;
     const oneOfEachTag = (): Item[] =>
       uniqueBy([...olds, ...news], (item) => item.kind === 'association' && tagIdOfPart(item.part));
-    this.guards ??= new Set(oneOfEachTag().flatMap((item) => this.news.guarding(item)));
-    return this.guards.has(now);
+    this.grantsByChangingTags ??= new Set(oneOfEachTag().flatMap((item) => this.news.grantsByTagOf(item)));
+    return this.grantsByChangingTags.has(now);
   }
 
   /** Whether one stack's clean-up deletes them in this order. */

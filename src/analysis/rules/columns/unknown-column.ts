@@ -1,5 +1,5 @@
 import { didYouMean, isLiteral, quote, topColumn } from '../../../catalog';
-import { guidePage, matterOf, nameOf, Problem, Rule } from '../../findings';
+import { findingKeyOf, guidePage, nameOf, Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
 
 export const unknownColumn: Rule = {
@@ -19,7 +19,7 @@ export const unknownColumn: Rule = {
           severity: 'error',
           at: use,
           related: table,
-          matters: [{ ...matterOf(use, name), privileges: undefined }],
+          keys: [{ ...findingKeyOf(use, name), privileges: undefined }],
           message: `${nameOf(use)} names column ${quote(name)}, which ${nameOf(table)} does not declare.`,
           fix: didYouMean(name, declared, use.object.columns?.mode === 'exclude'
             ? 'Name the column that is to be hidden, or add this one to the table.'

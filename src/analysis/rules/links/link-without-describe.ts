@@ -27,7 +27,7 @@ export const linkWithoutDescribe: Rule = {
         severity: severityOfAbsence(link),
         at: grant,
         related: link,
-        matters: [{ principal: grant.principal, object: link.object }],
+        keys: [{ principal: grant.principal, object: link.object }],
         message: `${describeGrant(grant)}, who cannot see ${describeLink(link)} or any other link to it.`,
         fix: [
           ...describeFix(link, grant.principal),

@@ -1,6 +1,6 @@
 import { DEPENDS_ON_PAGE, isNotAwaited, waitsFor } from './waiting';
 import { CatalogObject, describeObject, describePrincipal, prerequisitesOf } from '../../../catalog';
-import { matterOf, nameOf, Problem, Rule, shortNameOf } from '../../findings';
+import { findingKeyOf, nameOf, Problem, Rule, shortNameOf } from '../../findings';
 import { Declared, isResource, Lake, Resource, Site, Use } from '../../model';
 
 export const missingDependency: Rule = {
@@ -45,7 +45,7 @@ function problem(site: Site, needed: Site, what: string): Problem {
   return {
     severity: 'warning',
     at: site,
-    matters: [matterOf(site, shortNameOf(needed))],
+    keys: [findingKeyOf(site, shortNameOf(needed))],
     message: `${nameOf(site)} names ${what}, and does not wait for ${nameOf(needed)}, which creates it.`,
     fix: {
       inApp: `Call node.addDependency() on it with ${nameOf(needed)}.`,

@@ -1,5 +1,5 @@
 import { compare, didYouMean, isLiteral, prerequisitesOf, quote } from '../../../catalog';
-import { guidePage, matterOf, nameOf, Problem, Rule } from '../../findings';
+import { findingKeyOf, guidePage, nameOf, Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
 
 export const unknownTagValue: Rule = {
@@ -20,7 +20,7 @@ export const unknownTagValue: Rule = {
             severity: 'error',
             at: use,
             related: tag,
-            matters: [matterOf(use, `${used.key}=${value}`)],
+            keys: [findingKeyOf(use, `${used.key}=${value}`)],
             message: `${nameOf(use)} uses ${quote(`${used.key}=${value}`)}, and ${nameOf(tag)} declares no such value.`,
             fix: didYouMean(value, declared.values, `Add it to the TagValues of ${nameOf(tag)}.`),
           };

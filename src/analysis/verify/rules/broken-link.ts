@@ -2,9 +2,9 @@ import { isAccountOrWider, names, reaches } from '../../../catalog';
 import { describeLink, describeLocated, guidePage, Problem, Rule } from '../../findings';
 import { Grant, isResource, Lake, Link } from '../../model';
 import { ComparedPlace, Comparison } from '../comparison';
-import { missingPartOf } from '../inventory';
-import { sightingKey } from '../survey';
-import { orHidden, where } from '../wording';
+import { orHidden, where } from '../describe-account';
+import { missingPartOf } from '../missing-objects';
+import { lookupKey } from '../survey';
 
 interface Diagnosis {
   readonly isCertain: boolean;
@@ -52,7 +52,7 @@ function undeclaredLinks(place: ComparedPlace, { declared }: Comparison): Link[]
 function diagnose(link: Link, comparison: Comparison): Diagnosis | undefined {
   const { target, place: { account } } = link;
   const owner = target.object.catalogId;
-  const [seen, seenByOwner] = [account, owner].map((viewer) => comparison.survey.sightings.get(sightingKey(viewer, target)));
+  const [seen, seenByOwner] = [account, owner].map((viewer) => comparison.survey.lookups.get(lookupKey(viewer, target)));
   const reading = comparison.readingAt(account, target.region);
   const definition = comparison.declared.definitionOf(target, link);
   if (!comparison.placeAt(account, link.region)) return undefined;

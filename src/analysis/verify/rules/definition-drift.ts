@@ -5,8 +5,8 @@ import { guidePage, Problem, Rule } from '../../findings';
 import { DataFilter, Declared, isIn, isResource, RegisteredLocation, Tag } from '../../model';
 import { textAt } from '../../template';
 import { ComparedPlace, Comparison, isSettled } from '../comparison';
+import { where } from '../describe-account';
 import { Difference, driftOf } from '../drift';
-import { where } from '../wording';
 
 type Definition = Tag | DataFilter | RegisteredLocation;
 
@@ -61,33 +61,33 @@ function definitionsIn(place: ComparedPlace, { declared }: Comparison): Definiti
 }
 
 /** A part that is compared, as the template has it and as the account does. */
-type Part = [name: string, declared: string, live: string];
+type ChangedProperty = [name: string, declared: string, live: string];
 
 function differencesOf(declared: Definition, live: Declared | undefined, comparison: Comparison): Difference[] {
   const { object } = declared;
   const what = declared.type === 'tag' ? `LF-Tag ${quote(object.tags?.[0].key ?? '')}` : describeObject(object);
-  if (!live) return [{ declared: `creates ${what}`, live: 'it does not exist', matter: { object }, isAbsence: true }];
-  return changedParts(declared, live, comparison).map(([name, written, held]) => ({
+  if (!live) return [{ declared: `creates ${what}`, live: 'it does not exist', key: { object }, isAbsence: true }];
+  return changedProperties(declared, live, comparison).map(([name, written, held]) => ({
     declared: `gives ${what} the ${name} ${written}`,
     live: `it has ${held}`,
-    matter: { object, detail: `${name} ${held}` },
+    key: { object, detail: `${name} ${held}` },
   }));
 }
 
-function changedParts(declared: Definition, live: Declared, comparison: Comparison): Part[] {
+function changedProperties(declared: Definition, live: Declared, comparison: Comparison): ChangedProperty[] {
   if (declared.type === 'tag') return changedValues(declared, live);
   if (declared.type === 'data-filter') return live.type === 'data-filter' ? changedCells(declared, live) : [];
   return live.type === 'location' ? changedRegistration(declared, live, comparison) : [];
 }
 
-function changedValues(...tags: [declared: Declared, live: Declared]): Part[] {
+function changedValues(...tags: [declared: Declared, live: Declared]): ChangedProperty[] {
   const [written, held] = tags.map(({ object }) => [...new Set(object.tags?.[0].values)].sort());
   const isSame = written.length === held.length && written.every((value, index) => value === held[index]);
   return isSame || !written.every(isLiteral) ? [] : [['values', listOf(written.map(quote)), listOf(held.map(quote))]];
 }
 
-function changedCells(declared: DataFilter, live: DataFilter): Part[] {
-  const parts: Part[] = [];
+function changedCells(declared: DataFilter, live: DataFilter): ChangedProperty[] {
+  const parts: ChangedProperty[] = [];
   const [written, held] = [declared, live].map(({ rows }) => /^\s*true\s*$/i.test(rows ?? '') ? undefined : rows);
   const areKnown = isLiteral(written ?? '') && isLiteral(held ?? '');
   const [a, b] = [written, held]
@@ -102,8 +102,8 @@ function changedCells(declared: DataFilter, live: DataFilter): Part[] {
   return parts;
 }
 
-function changedRegistration(declared: RegisteredLocation, live: RegisteredLocation, comparison: Comparison): Part[] {
-  const parts: Part[] = [];
+function changedRegistration(declared: RegisteredLocation, live: RegisteredLocation, comparison: Comparison): ChangedProperty[] {
+  const parts: ChangedProperty[] = [];
   const [written, held] = [declared, live].map(({ roleArn }) => roleArn && parsePrincipal(roleArn));
   if (written && held && comparison.generatedNames.comparePrincipals(written, held) === 'different') {
     parts.push(['access of', describePrincipal(written), describePrincipal(held)]);

@@ -1,8 +1,8 @@
 import { describeObject, describePrincipal, parsePrincipal, Principal, principalId } from '../../../catalog';
-import { describeGrant, guidePage, matterOf, Problem, Rule } from '../../findings';
+import { describeGrant, findingKeyOf, guidePage, Problem, Rule } from '../../findings';
 import { Site } from '../../model';
 import { Comparison } from '../comparison';
-import { where } from '../wording';
+import { where } from '../describe-account';
 
 /** Where AWS kept a role's or user's unique id, it shows that in place of the ARN once the principal is deleted. */
 const UNIQUE_ID = /^(AROA|AIDA)[A-Z0-9]{12,}$/;
@@ -34,7 +34,7 @@ export const deletedPrincipal: Rule<Comparison> = {
         if (!isGone(role)) continue;
         const said = `Lake Formation reaches ${describeObject(location.object)} as ${describePrincipal(role)}`;
         const found = problem(location, said, 'Give the location a role that exists, or deregister it.');
-        yield { ...found, matters: [{ ...matterOf(location), principal: role }] };
+        yield { ...found, keys: [{ ...findingKeyOf(location), principal: role }] };
       }
     }
   },

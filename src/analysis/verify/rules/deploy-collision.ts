@@ -2,8 +2,8 @@ import { describeObject } from '../../../catalog';
 import { nameOf, Problem, resourcePage, Rule } from '../../findings';
 import { privilegesOf } from '../../model';
 import { Comparison } from '../comparison';
+import { holderOf, privilegesOn, where } from '../describe-account';
 import { revokes } from '../surplus';
-import { holderOf, privilegesOn, where } from '../wording';
 
 export const deployCollision: Rule<Comparison> = {
   name: 'deploy-collision',
@@ -13,7 +13,7 @@ export const deployCollision: Rule<Comparison> = {
   page: resourcePage('lakeformation-principalpermissions'),
   *check(comparison: Comparison): Generator<Problem> {
     for (const place of comparison.places) {
-      for (const { declared, live } of place.holdings.all) {
+      for (const { declared, live } of place.matcher.all) {
         for (const grant of declared.filter((each) => comparison.stateOf(each) === 'new')) {
           const held = live.filter((each) => revokes(grant, each));
           if (held.length === 0) continue;

@@ -1,12 +1,12 @@
 import {
   allTablesOf, append, CatalogObject, certainRemainder, comparePrincipals, databaseOf, describePrincipal,
-  IAM_ALLOWED_PRINCIPALS, implies, isKnown, prerequisitesOf, Principal,
+  IAM_ALLOWED_PRINCIPALS, implies, isKnown, listSome, prerequisitesOf, Principal,
 } from '../../../catalog';
-import { guidePage, matterOf, nameOf, Problem, Rule } from '../../findings';
+import { findingKeyOf, guidePage, nameOf, Problem, Rule } from '../../findings';
 import { isIn, KnownGrant, Link, privilegesOf } from '../../model';
 import { isAdministrator, liveDefault } from '../../readers';
 import { ComparedPlace, Comparison, deployRoleOf, isSettled } from '../comparison';
-import { someOf, where } from '../wording';
+import { where } from '../describe-account';
 
 export const deployRoleAuthority: Rule<Comparison> = {
   name: 'deploy-role-authority',
@@ -28,9 +28,9 @@ export const deployRoleAuthority: Rule<Comparison> = {
         yield {
           severity: undeployed && place.reading.isComplete ? 'error' : 'warning',
           at: undeployed ?? entities[0],
-          matters: entities.map((entity) => matterOf(entity, deployRoleOf(entity)?.identifier)),
+          keys: entities.map((entity) => findingKeyOf(entity, deployRoleOf(entity)?.identifier)),
           message: `In ${where(place)}, the deploy ${role} is no data lake administrator, and ${place.reading.isComplete ? 'holds' : 'seems to hold'} `
-            + `too little to ${undeployed ? 'deploy' : 'change or remove'} ${someOf([...new Set(entities.map(nameOf))])}.`,
+            + `too little to ${undeployed ? 'deploy' : 'change or remove'} ${listSome([...new Set(entities.map(nameOf))])}.`,
           fix: `Make it an administrator in ${place.region}, as DeployRoleAdministrator does, or give it those permissions with the grant option.`,
         };
       }
@@ -58,10 +58,10 @@ function mayGrant(role: Principal, grant: KnownGrant, place: ComparedPlace, comp
   if (parts.some((part) => creates(role, part, place, comparison, grant))) return true;
 
   const around: CatalogObject[] = object.table === undefined ? [] : [...parts, allTablesOf(object)];
-  const held = [object, ...around].flatMap((each) => place.holdings.heldOn(role, each)).map(privilegesOf);
+  const held = [object, ...around].flatMap((each) => place.matcher.heldOn(role, each)).map(privilegesOf);
   if (!certainRemainder({ ...privilegesOf(grant), permissions: [], grantable: grant.permissions }, held)) return true;
   // Which objects a tag reaches is not worked out here, so any power through tags gets the benefit of the doubt.
-  return place.holdings.heldBy(role).some((each) =>
+  return place.matcher.heldBy(role).some((each) =>
     each.object?.tags && (each.grantable.length > 0 || each.permissions.includes('GRANT_WITH_LF_TAG_EXPRESSION')));
 }
 
@@ -71,8 +71,8 @@ function mayCreate(role: Principal, link: Link, place: ComparedPlace, comparison
     ? [{ kind: 'catalog', catalogId: place.account }, 'CREATE_DATABASE']
     : [databaseOf(link.object), 'CREATE_TABLE'];
   const held = [
-    ...[role, IAM_ALLOWED_PRINCIPALS].flatMap((each) => place.holdings.heldOn(each, holder)),
-    ...place.holdings.heldBy(role).filter(({ object }) => object?.kind === 'tagged-databases'),
+    ...[role, IAM_ALLOWED_PRINCIPALS].flatMap((each) => place.matcher.heldOn(each, holder)),
+    ...place.matcher.heldBy(role).filter(({ object }) => object?.kind === 'tagged-databases'),
   ];
   return held.some(({ permissions }) => implies(permissions, permission))
     || creates(role, holder, place, comparison, link)

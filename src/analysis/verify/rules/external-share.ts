@@ -1,9 +1,9 @@
-import { describeGranted, isOutside, listOf, parsePrincipal, quote } from '../../../catalog';
+import { describeGranted, isOutside, listOf, listSome, parsePrincipal, quote } from '../../../catalog';
 import { guidePage, Problem, Rule } from '../../findings';
 import { isShare, privilegesOf } from '../../model';
 import { readCatalogPolicy, readResource } from '../../readers';
 import { ComparedPlace, Comparison } from '../comparison';
-import { about, holderOf, privilegesOn, someOf, where } from '../wording';
+import { holderOf, placeProblem, privilegesOn, where } from '../describe-account';
 
 export const externalShare: Rule<Comparison> = {
   name: 'external-share',
@@ -33,8 +33,8 @@ function* sharedUnderConditions(place: ComparedPlace, fix: string): Generator<Pr
     const object = readResource(Resource, place.account);
     const message = `In ${where(place)}, a share gives ${listOf(Permissions)} on ${describeGranted(object)} to `
       + `${holderOf({ principal }, place)}, where ${quote(Condition.Expression ?? '')} holds.`;
-    const matters = Permissions.map((each) => ({ principal, object, detail: `${each} where ${Condition.Expression}` }));
-    yield about(place, 'info', message, fix, matters);
+    const keys = Permissions.map((each) => ({ principal, object, detail: `${each} where ${Condition.Expression}` }));
+    yield placeProblem(place, 'info', message, fix, keys);
   }
 }
 
@@ -48,10 +48,10 @@ function* sharedByPolicy(place: ComparedPlace): Generator<Problem> {
       const isAnyone = principal.identifier === '*';
       if (!isAnyone && !isOutside(principal, place.account)) continue;
       const who = isAnyone ? 'anyone who meets its conditions' : holderOf({ principal }, place);
-      const message = `The Glue resource policy of ${where(place)} allows ${someOf(calls.map(quote))} `
-        + `on ${someOf(arns.map(quote))} to ${who}.`;
-      const matters = calls.flatMap((call) => arns.map((arn) => ({ principal, detail: `${call} ${arn}` })));
-      yield about(place, 'info', message, fix, matters);
+      const message = `The Glue resource policy of ${where(place)} allows ${listSome(calls.map(quote))} `
+        + `on ${listSome(arns.map(quote))} to ${who}.`;
+      const keys = calls.flatMap((call) => arns.map((arn) => ({ principal, detail: `${call} ${arn}` })));
+      yield placeProblem(place, 'info', message, fix, keys);
     }
   }
 }

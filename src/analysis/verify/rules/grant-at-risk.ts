@@ -1,7 +1,7 @@
-import { grantMatter, nameOf, Problem, resourcePage, Rule } from '../../findings';
+import { grantFindingKey, nameOf, Problem, resourcePage, Rule } from '../../findings';
 import { Comparison } from '../comparison';
+import { holderOf, privilegesOn, where } from '../describe-account';
 import { surplusIn } from '../surplus';
-import { holderOf, privilegesOn, where } from '../wording';
 
 export const grantAtRisk: Rule<Comparison> = {
   name: 'grant-at-risk',
@@ -16,7 +16,7 @@ export const grantAtRisk: Rule<Comparison> = {
         yield {
           severity: 'warning',
           at: revokedBy,
-          matters: [grantMatter(live, privileges)],
+          keys: [grantFindingKey(live, privileges)],
           message: `In ${where(place)}, ${holderOf(live, place)} also holds ${privilegesOn([privileges], live)}, `
             + `which no template declares. A deploy that changes or removes ${nameOf(revokedBy)} revokes that too.`,
           fix: `If it is needed, add it to ${nameOf(revokedBy)}. If not, revoke it now.`,

@@ -3,8 +3,8 @@ import { describeGrant, guidePage, Problem, Rule } from '../../findings';
 import { isResource, KnownGrant } from '../../model';
 import { createDefaultDatabase } from '../../rules/grants/default-database';
 import { Comparison } from '../comparison';
-import { missingPartOf } from '../inventory';
-import { where } from '../wording';
+import { where } from '../describe-account';
+import { missingPartOf } from '../missing-objects';
 
 export const grantOnMissingObject: Rule<Comparison> = {
   name: 'grant-on-missing-object',

@@ -1,12 +1,12 @@
 import {
-  allTablesOf, append, CatalogObject, databaseOf, describeObject, IAM_ALLOWED_PRINCIPALS, isKnown, quote,
+  allTablesOf, append, CatalogObject, databaseOf, describeObject, IAM_ALLOWED_PRINCIPALS, isKnown, listSome, quote,
 } from '../../../catalog';
-import { guidePage, Matter, nameOf, Problem, Rule } from '../../findings';
+import { FindingKey, guidePage, nameOf, Problem, Rule } from '../../findings';
 import { Enforcement, isLink, isShare } from '../../model';
 import { ComparedPlace, Comparison } from '../comparison';
-import { Concerns } from '../concerns';
+import { placeProblem, placeSite, where } from '../describe-account';
 import { isHybrid } from '../hybrid';
-import { about, someOf, where, wholeOf } from '../wording';
+import { ObjectScope } from '../object-scope';
 
 const FIX = 'Grant to everyone who relies on IAM alone. Then add a LakeEnforcement. Or, by hand, revoke from '
   + 'IAM_ALLOWED_PRINCIPALS, and clear "Use only IAM access control" on the database.';
@@ -19,11 +19,11 @@ export const lingeringIamAccess: Rule<Comparison> = {
   page: guidePage('change-settings'),
   *check(comparison: Comparison): Generator<Problem> {
     for (const place of comparison.places) {
-      const concerns = comparison.hasTemplates ? place.concerns : grantedOn(place);
-      const shared = new Concerns();
+      const scope = comparison.hasTemplates ? place.scope : grantedOn(place);
+      const shared = new ObjectScope();
       for (const grant of place.grants.filter(isKnown).filter(isShare)) shared.add(grant.object, grant);
 
-      const [byDatabase, others] = [new Map<string, CatalogObject[]>(), new Map<string, Matter>()];
+      const [byDatabase, others] = [new Map<string, CatalogObject[]>(), new Map<string, FindingKey>()];
       const byEnforcement = new Map<Enforcement | undefined, CatalogObject[]>();
       const enforcementOf = (object: CatalogObject): Enforcement | undefined => {
         const live = place.liveObject(object);
@@ -32,7 +32,7 @@ export const lingeringIamAccess: Rule<Comparison> = {
       for (const object of openToIam(place)) {
         if (enforcementOf(object)) append(byEnforcement, enforcementOf(object), object);
         else if (isHybrid(object, place)) continue;
-        else if (concerns.siteOf(object)) append(byDatabase, String(object.database), object);
+        else if (scope.siteOf(object)) append(byDatabase, String(object.database), object);
         else others.set(quote(String(object.database)), { object: databaseOf(object) });
       }
       for (const [enforcement, objects] of byEnforcement) {
@@ -44,15 +44,15 @@ export const lingeringIamAccess: Rule<Comparison> = {
         const what = describeAll(objects);
         yield {
           severity: share ? 'error' : 'warning',
-          at: share ?? place.concerns.siteOf(objects[0]) ?? wholeOf(place),
-          matters: objects.map(heldByGroup),
+          at: share ?? place.scope.siteOf(objects[0]) ?? placeSite(place),
+          keys: objects.map(heldByGroup),
           message: `In ${where(place)}, IAM_ALLOWED_PRINCIPALS has ${what}, so ${share ? 'sharing fails' : 'IAM alone decides, and grants limit no one'}.`,
           fix: FIX,
         };
       }
       if (others.size > 0) {
-        const message = `IAM alone decides who can use all or part of ${someOf([...others.keys()])}.`;
-        yield about(place, 'info', message, FIX, [...others.values()]);
+        const message = `IAM alone decides who can use all or part of ${listSome([...others.keys()])}.`;
+        yield placeProblem(place, 'info', message, FIX, [...others.values()]);
       }
 
       const isLeftOn = (key: 'databaseDefault' | 'tableDefault'): boolean =>
@@ -61,18 +61,18 @@ export const lingeringIamAccess: Rule<Comparison> = {
       const leftOn = (['databaseDefault', 'tableDefault'] as const).filter(isLeftOn).map((detail) => ({ detail }));
       if (leftOn.length > 0) {
         const fix = 'Clear both "Use only IAM access control" settings of the Data Catalog. That applies to the whole account in this Region.';
-        yield about(place, 'info', 'The account gives new databases or tables to IAM_ALLOWED_PRINCIPALS.', fix, leftOn);
+        yield placeProblem(place, 'info', 'The account gives new databases or tables to IAM_ALLOWED_PRINCIPALS.', fix, leftOn);
       }
     }
   },
 };
 
-function heldByGroup(object: CatalogObject): Matter {
+function heldByGroup(object: CatalogObject): FindingKey {
   return { principal: IAM_ALLOWED_PRINCIPALS, object };
 }
 
 function describeAll(objects: readonly CatalogObject[]): string {
-  return someOf(objects.map((object) => describeObject(object).replace(/^all tables/, 'new tables')));
+  return listSome(objects.map((object) => describeObject(object).replace(/^all tables/, 'new tables')));
 }
 
 function notEnforced(comparison: Comparison, place: ComparedPlace, at: Enforcement, objects: CatalogObject[]): Problem {
@@ -80,7 +80,7 @@ function notEnforced(comparison: Comparison, place: ComparedPlace, at: Enforceme
   return {
     severity: isDeployed ? 'error' : 'warning',
     at,
-    matters: objects.map(heldByGroup),
+    keys: objects.map(heldByGroup),
     message: `In ${where(place)}, IAM_ALLOWED_PRINCIPALS has ${describeAll(objects)}, which ${nameOf(at)} enforces.`,
     fix: isDeployed ? 'Give the enforcement another construct id and deploy, which runs it again.' : 'Deploy the stack.',
   };
@@ -88,7 +88,7 @@ function notEnforced(comparison: Comparison, place: ComparedPlace, at: Enforceme
 
 /** What the group has without a template saying so. All tables of a database stand for its new ones. */
 function openToIam(place: ComparedPlace): CatalogObject[] {
-  const held = [...place.holdings.all].filter(({ declared }) => declared.length === 0).flatMap(({ live }) => live).filter(isKnown)
+  const held = [...place.matcher.all].filter(({ declared }) => declared.length === 0).flatMap(({ live }) => live).filter(isKnown)
     .filter(({ principal, object }) => principal.kind === 'iam-allowed-principals' && object.database !== undefined).map(({ object }) => object);
   const defaulted = place.live.declared.filter((each) => each.type === 'database' && each.tableDefault === 'iam')
     .map(({ object }) => allTablesOf(object));
@@ -96,10 +96,10 @@ function openToIam(place: ComparedPlace): CatalogObject[] {
 }
 
 /** With no templates, the objects that matter are those that someone has granted on. */
-function grantedOn({ live }: ComparedPlace): Concerns {
-  const concerns = new Concerns();
+function grantedOn({ live }: ComparedPlace): ObjectScope {
+  const scope = new ObjectScope();
   for (const grant of live.knownGrants) {
-    if (grant.principal.kind !== 'iam-allowed-principals' && !grant.isImplicit) concerns.add(grant.object, grant);
+    if (grant.principal.kind !== 'iam-allowed-principals' && !grant.isImplicit) scope.add(grant.object, grant);
   }
-  return concerns;
+  return scope;
 }

@@ -2,9 +2,9 @@ import { isKnown, isLiteral, versionToShare } from '../../../catalog';
 import { describeGrant, guidePage, Problem, Rule } from '../../findings';
 import { isShare, KnownGrant } from '../../model';
 import { ComparedPlace, Comparison } from '../comparison';
+import { where } from '../describe-account';
 import { isHybrid } from '../hybrid';
 import { Reading } from '../survey';
-import { where } from '../wording';
 
 export const lowCrossAccountVersion: Rule<Comparison> = {
   name: 'low-cross-account-version',

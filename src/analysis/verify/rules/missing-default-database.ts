@@ -5,7 +5,7 @@ import {
   createDefaultDatabase, DEFAULT_DATABASE_PAGE, grantsAssumingDefault,
 } from '../../rules/grants/default-database';
 import { Comparison } from '../comparison';
-import { orHidden, where } from '../wording';
+import { orHidden, where } from '../describe-account';
 
 export const missingDefaultDatabase: Rule<Comparison> = {
   name: 'missing-default-database',

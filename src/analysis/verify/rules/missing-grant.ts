@@ -1,9 +1,9 @@
-import { append, certainRemainder, describeObject, isKnown, ownerOf } from '../../../catalog';
-import { grantMatter, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { append, certainRemainder, describeObject, isKnown, listSome, ownerOf } from '../../../catalog';
+import { grantFindingKey, guidePage, nameOf, Problem, Rule } from '../../findings';
 import { fileOf, Grant, privilegesOf } from '../../model';
 import { Comparison } from '../comparison';
-import { missingPartOf } from '../inventory';
-import { holderOf, orHidden, privilegesOn, someOf, where } from '../wording';
+import { holderOf, orHidden, privilegesOn, where } from '../describe-account';
+import { missingPartOf } from '../missing-objects';
 
 const GRANT_AGAIN = 'If the template has changed, deploy it. If not, grant it again by hand, since deploying an '
   + 'unchanged grant does nothing.';
@@ -19,7 +19,7 @@ export const missingGrant: Rule<Comparison> = {
   *check(comparison: Comparison): Generator<Problem> {
     for (const place of comparison.places) {
       const undeployed = new Map<string, Array<[Grant, string]>>();
-      for (const { declared, live } of place.holdings.all) {
+      for (const { declared, live } of place.matcher.all) {
         for (const grant of declared) {
           const lacking = certainRemainder(privilegesOf(grant), live.map(privilegesOf));
           if (!lacking) continue;
@@ -34,16 +34,16 @@ export const missingGrant: Rule<Comparison> = {
           yield {
             severity: doubt ? 'warning' : 'error',
             at: grant,
-            matters: [grantMatter(grant, lacking)],
+            keys: [grantFindingKey(grant, lacking)],
             message: `${nameOf(grant)} grants ${what}, which is not live in ${where(place)}.${doubt}`,
             fix: gone ? `There is no ${describeObject(gone)}. Remove the grant, or make both again.` : GRANT_AGAIN,
           };
         }
       }
       for (const grants of undeployed.values()) {
-        const message = `Not deployed yet in ${where(place)}: ${someOf(grants.map(([, what]) => what))}.`;
-        const matters = grants.map(([grant]) => grantMatter(grant));
-        yield { severity: 'warning', at: grants[0][0], matters, message, fix: 'Deploy the stack.' };
+        const message = `Not deployed yet in ${where(place)}: ${listSome(grants.map(([, what]) => what))}.`;
+        const keys = grants.map(([grant]) => grantFindingKey(grant));
+        yield { severity: 'warning', at: grants[0][0], keys, message, fix: 'Deploy the stack.' };
       }
     }
   },

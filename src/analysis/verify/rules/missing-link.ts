@@ -2,7 +2,7 @@ import { names } from '../../../catalog';
 import { describeLink, describeLocated, guidePage, Problem, Rule } from '../../findings';
 import { isLink } from '../../model';
 import { Comparison, isSettled } from '../comparison';
-import { orHidden, where } from '../wording';
+import { orHidden, where } from '../describe-account';
 
 export const missingLink: Rule<Comparison> = {
   name: 'missing-link',

@@ -2,7 +2,7 @@ import { describeObject, describePrincipal, isLiteral } from '../../../catalog';
 import { guidePage, nameOf, Problem, Rule } from '../../findings';
 import { isIn, OptIn } from '../../model';
 import { ComparedPlace, Comparison, isSettled } from '../comparison';
-import { orHidden, where } from '../wording';
+import { orHidden, where } from '../describe-account';
 
 export const missingOptIn: Rule<Comparison> = {
   name: 'missing-opt-in',

@@ -1,9 +1,9 @@
-import { describePrincipal, identityOf, listOf, Place, uniqueBy } from '../../../catalog';
+import { describePrincipal, identityOf, listOf, listSome, Place, uniqueBy } from '../../../catalog';
 import { guidePage, Problem, Rule, Severity } from '../../findings';
 import { fileOf, isIn } from '../../model';
 import { holdsOnlyPermissions } from '../../readers';
 import { ComparedPlace, Comparison, deployRoleOf } from '../comparison';
-import { about, someOf } from '../wording';
+import { placeProblem } from '../describe-account';
 
 export const notChecked: Rule<Comparison> = {
   name: 'not-checked',
@@ -31,7 +31,7 @@ export const notChecked: Rule<Comparison> = {
 
 /** @param detail a baseline stores it, so it never changes */
 function gap(place: Place, detail: string, severity: Severity, message: string, fix: string): Problem {
-  return about(place, severity, message, fix, [{ detail }]);
+  return placeProblem(place, severity, message, fix, [{ detail }]);
 }
 
 function* partlyRead(place: ComparedPlace): Generator<Problem> {
@@ -75,7 +75,7 @@ function* unknownDeployments(place: ComparedPlace, { survey }: Comparison): Gene
     ["The deploy role's authority", 'role', '--deploy-role', inEachFile.filter((site) => !deployRoleOf(site))],
   ] as const;
   for (const [what, unknown, option, lacking] of gaps.filter((each) => each[3].length > 0)) {
-    const message = `${what} was not checked for ${someOf(lacking.map(fileOf))}, whose ${unknown} is not known.`;
+    const message = `${what} was not checked for ${listSome(lacking.map(fileOf))}, whose ${unknown} is not known.`;
     yield gap(place, option, 'info', message, `Pass ${option}.`);
   }
 }

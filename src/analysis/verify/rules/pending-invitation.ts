@@ -1,7 +1,7 @@
 import { quote } from '../../../catalog';
 import { guidePage, Problem, Rule } from '../../findings';
 import { Comparison } from '../comparison';
-import { where, wholeOf } from '../wording';
+import { placeSite, where } from '../describe-account';
 
 export const pendingInvitation: Rule<Comparison> = {
   name: 'pending-invitation',
@@ -19,8 +19,8 @@ export const pendingInvitation: Rule<Comparison> = {
         });
         yield {
           severity: user ? 'error' : 'warning',
-          at: user ?? wholeOf(reading),
-          matters: [{ detail: arn }],
+          at: user ?? placeSite(reading),
+          keys: [{ detail: arn }],
           message: `In ${where(reading)}, the invitation from account ${sender} to share ${quote(shareName)} is not accepted yet.`,
           fix: `If you expect it, accept it before it expires: aws ram accept-resource-share-invitation --region ${reading.region} `
             + `--resource-share-invitation-arn ${/^[\w:/-]+$/.test(arn) ? arn : '<its ARN>'}`,

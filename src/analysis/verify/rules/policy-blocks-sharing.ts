@@ -1,9 +1,9 @@
-import { ANY_TABLE, arnsOf, displayArn, isKnown, remember, trustsService } from '../../../catalog';
-import { grantMatter, guidePage, Problem, Rule } from '../../findings';
+import { ANY_TABLE, arnsOf, displayArn, isKnown, listSome, remember, trustsService } from '../../../catalog';
+import { grantFindingKey, guidePage, Problem, Rule } from '../../findings';
 import { isResource, isShare, KnownGrant } from '../../model';
 import { readCatalogPolicy } from '../../readers';
 import { ComparedPlace, Comparison } from '../comparison';
-import { holderOf, someOf, where, wholeOf } from '../wording';
+import { holderOf, placeSite, where } from '../describe-account';
 
 const [RAM, SHARE] = ['ram.amazonaws.com', 'glue:ShareResource'];
 
@@ -31,10 +31,10 @@ export const policyBlocksSharing: Rule<Comparison> = {
       const recipients = [...new Set(blocked.map((share) => holderOf(share, place)))];
       yield {
         severity: 'warning',
-        at: blocked.find(isResource) ?? wholeOf(place),
-        matters: blocked.map((share) => grantMatter(share)),
-        message: `The Glue resource policy of ${where(place)} does not allow ${SHARE} to ${RAM} on ${someOf(arns)}, `
-          + `which blocks sharing with ${someOf(recipients)}.`,
+        at: blocked.find(isResource) ?? placeSite(place),
+        keys: blocked.map((share) => grantFindingKey(share)),
+        message: `The Glue resource policy of ${where(place)} does not allow ${SHARE} to ${RAM} on ${listSome(arns)}, `
+          + `which blocks sharing with ${listSome(recipients)}.`,
         fix: `Allow ${SHARE} to the service ${RAM} on the catalog, its databases and its tables, and save the policy `
           + 'with "aws glue put-resource-policy --enable-hybrid TRUE". Then make the shares again.',
       };

@@ -28,7 +28,7 @@ export const settingsDrift: Rule<Comparison> = {
         yield driftOf(declared, {
           declared: `makes ${describePrincipal(principal)} ${isReadOnly ? 'a read-only' : 'an'} administrator`,
           live: 'it is not one',
-          matter: { principal, detail: isReadOnly ? 'read-only' : 'full' },
+          key: { principal, detail: isReadOnly ? 'read-only' : 'full' },
         }, place, comparison);
       }
       for (const declared of place.settings.filter(({ conditions }) => conditions.length === 0)) {
@@ -52,6 +52,6 @@ function* differencesOf(declared: Settings, place: ComparedPlace): Generator<Dif
   ];
   for (const [name, written, held] of compared) {
     if (written === undefined || !isLiteral(written) || written === held) continue;
-    yield { declared: `sets ${name} to ${written}`, live: `it is ${held}`, matter: { detail: `${name} ${held}` } };
+    yield { declared: `sets ${name} to ${written}`, live: `it is ${held}`, key: { detail: `${name} ${held}` } };
   }
 }

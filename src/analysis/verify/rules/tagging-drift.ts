@@ -1,11 +1,11 @@
 import {
   CatalogObject, describeObject, groupBy, isKnown, isLiteral, keyText, objectKey, Place, quote,
 } from '../../../catalog';
-import { guidePage, Matter, Problem, Rule } from '../../findings';
+import { FindingKey, guidePage, Problem, Rule } from '../../findings';
 import { isIn, Lake, TagAssociation } from '../../model';
 import { ComparedPlace, Comparison, isSettled } from '../comparison';
+import { placeSite, where } from '../describe-account';
 import { driftOf } from '../drift';
-import { where, wholeOf } from '../wording';
 
 /** One tag's value on one database, table or column. */
 interface Mark {
@@ -35,7 +35,7 @@ export const taggingDrift: Rule<Comparison> = {
         yield driftOf(mark.site, {
           declared: `tags ${describeObject(mark.object)} with ${pairOf(mark)}`,
           live: held.length > 0 ? `it carries ${pairOf(held[0])}` : 'it does not carry that tag',
-          matter: matterOf(held[0] ?? { ...mark, value: '' }),
+          key: findingKeyOf(held[0] ?? { ...mark, value: '' }),
           isAbsence: held.length === 0,
         }, place, comparison);
       }
@@ -64,8 +64,8 @@ function* attachedByHand(live: readonly Mark[], place: ComparedPlace, { declared
     if (!definition && !keys.has(mark.key)) continue;
     yield {
       severity: 'warning',
-      at: place.concerns.siteOf(mark.object) ?? definition ?? wholeOf(place),
-      matters: [matterOf(mark)],
+      at: place.scope.siteOf(mark.object) ?? definition ?? placeSite(place),
+      keys: [findingKeyOf(mark)],
       message: `In ${where(place)}, ${describeObject(mark.object)} carries ${pairOf(mark)}, `
         + 'which no template declares.',
       fix: 'Remove the tag from it, or declare the association. If another app declares it, add that input.',
@@ -103,6 +103,6 @@ function pairOf({ key, value }: Mark): string {
   return quote(`${key}=${value}`);
 }
 
-function matterOf({ object, key, value }: Mark): Matter {
+function findingKeyOf({ object, key, value }: Mark): FindingKey {
   return { object, detail: [...object.columns?.names ?? [], `${key}=${value}`].join(' ') };
 }

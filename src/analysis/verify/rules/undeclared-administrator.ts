@@ -3,7 +3,7 @@ import { guidePage, Problem, Rule } from '../../findings';
 import { Administrator, isIn, isResource } from '../../model';
 import { isProvided } from '../../readers';
 import { ComparedPlace, Comparison, deployRoleOf } from '../comparison';
-import { where } from '../wording';
+import { where } from '../describe-account';
 
 export const undeclaredAdministrator: Rule<Comparison> = {
   name: 'undeclared-administrator',
@@ -28,7 +28,7 @@ export const undeclaredAdministrator: Rule<Comparison> = {
         yield {
           severity: list && !isCaller ? 'warning' : 'info',
           at: list ?? live,
-          matters: [{ principal, detail: isReadOnly ? 'read-only' : 'full' }],
+          keys: [{ principal, detail: isReadOnly ? 'read-only' : 'full' }],
           message: `In ${where(place)}, ${describePrincipal(principal)} is a ${isReadOnly ? 'read-only ' : ''}`
             + `data lake administrator${list ? ', which no template declares' : ''}.`,
           fix: this.fix,

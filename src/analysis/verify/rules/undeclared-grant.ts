@@ -1,9 +1,9 @@
-import { append } from '../../../catalog';
-import { grantMatter, guidePage, Matter, Problem, Rule } from '../../findings';
+import { append, listSome } from '../../../catalog';
+import { FindingKey, grantFindingKey, guidePage, Problem, Rule } from '../../findings';
 import { isShare } from '../../model';
 import { Comparison } from '../comparison';
+import { holderOf, placeProblem, privilegesOn, where } from '../describe-account';
 import { surplusIn } from '../surplus';
-import { about, holderOf, privilegesOn, someOf, where } from '../wording';
 
 export const undeclaredGrant: Rule<Comparison> = {
   name: 'undeclared-grant',
@@ -14,21 +14,21 @@ export const undeclaredGrant: Rule<Comparison> = {
   *check(comparison: Comparison): Generator<Problem> {
     const fix = 'Revoke it, or declare it: "lakelinks adopt" writes the code. If you have just removed it, deploy. If another app declares it, add that input.';
     for (const place of comparison.hasTemplates ? comparison.places : []) {
-      const elsewhere = new Map<string, Array<{ what: string; matter: Matter }>>();
+      const elsewhere = new Map<string, Array<{ what: string; key: FindingKey }>>();
       for (const { live, privileges, revokedBy } of surplusIn(place, comparison)) {
         if (revokedBy || live.principal.kind === 'iam-allowed-principals' || place.managedElsewhere.siteOf(live.object)) continue;
-        const at = place.concerns.siteOf(live.object);
+        const at = place.scope.siteOf(live.object);
         const holder = holderOf(live, place);
         const what = privilegesOn([privileges], live);
-        const matter = grantMatter(live, privileges);
+        const key = grantFindingKey(live, privileges);
         const message = `In ${where(place)}, ${holder} holds ${what}, which no template declares.`;
-        if (at) yield { severity: 'warning', at, matters: [matter], message, fix };
+        if (at) yield { severity: 'warning', at, keys: [key], message, fix };
         // A share has a note of its own.
-        else if (!isShare(live)) append(elsewhere, holder, { what, matter });
+        else if (!isShare(live)) append(elsewhere, holder, { what, key });
       }
       for (const [holder, held] of elsewhere) {
-        const message = `On objects that no template names, ${holder} holds ${someOf(held.map(({ what }) => what))}.`;
-        yield about(place, 'info', message, fix, held.map(({ matter }) => matter));
+        const message = `On objects that no template names, ${holder} holds ${listSome(held.map(({ what }) => what))}.`;
+        yield placeProblem(place, 'info', message, fix, held.map(({ key }) => key));
       }
     }
   },

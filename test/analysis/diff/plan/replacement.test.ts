@@ -24,14 +24,14 @@ function specified(type: string, effect: string): string[] {
 }
 
 /** A change in these is only ever reported as one, so it does not matter whether they are replaced. */
-const NOT_PLAYED: string[] = [TYPES.crawler, TYPES.deliveryStream];
-const played = Object.values(TYPES).filter((type) => !NOT_PLAYED.includes(type));
+const NOT_SIMULATED: string[] = [TYPES.crawler, TYPES.deliveryStream];
+const simulated = Object.values(TYPES).filter((type) => !NOT_SIMULATED.includes(type));
 
-test.each(played)('%s is replaced by the properties that the service specification lists', (type) => {
+test.each(simulated)('%s is replaced by the properties that the service specification lists', (type) => {
   expect(REPLACEMENTS.get(type)?.by ?? []).toEqual(specified(type, 'yes'));
 });
 
 test('the only property that may or may not replace is the one that is reported as a change of role', () => {
-  expect(played.flatMap((type) => specified(type, 'maybe').map((property) => `${type} ${property}`)))
+  expect(simulated.flatMap((type) => specified(type, 'maybe').map((property) => `${type} ${property}`)))
     .toEqual(['AWS::LakeFormation::Resource UseServiceLinkedRole']);
 });

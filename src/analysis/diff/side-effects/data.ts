@@ -1,0 +1,57 @@
+import { differsIn, paired, Sides } from './sides';
+import { describeObject, display, listSome, quote, remember } from '../../../catalog';
+import { AccessModel, grantOf, rightsInBrief, subjectId, subjectsIn } from '../../access';
+import { Database, Lake, Table } from '../../model';
+import { Hazard } from '../hazards';
+import { isSame } from '../plan/sameness';
+
+const VIEW = ['TableType', 'ViewDefinition', 'ViewExpandedText', 'ViewOriginalText'].map((key) => `TableInput.${key}`);
+
+/** A grant on a table reads whatever the table holds or points at. */
+export function* dataFindings(sides: Sides): Generator<Hazard> {
+  const holders = (lake: Lake): Array<Database | Table> =>
+    lake.declared.filter((each) => each.type === 'database' || each.type === 'table');
+  for (const { olds: [old], news: [now] } of paired(sides, holders, subjectId)) {
+    for (const what of old && now ? differences(sides, old, now) : []) {
+      yield {
+        rule: 'data-changed',
+        severity: 'info',
+        at: now,
+        message: `The ${describeObject(now.object)} ${what}, so the same grants reach other data.`,
+        advice: 'See that this suits its readers.',
+      };
+    }
+  }
+}
+
+function* differences(sides: Sides, old: Database | Table, now: Database | Table): Generator<string> {
+  const [from, to] = [old, now].map(({ address }) => address?.replace(/\/+$/, ''));
+  // An account lists a location that a template leaves to Glue.
+  const isComparable = sides.timeline !== undefined || (from !== undefined && to !== undefined);
+  if (isComparable && !isSame(from, to)) {
+    yield `points at ${display(to ?? 'no location')} in place of ${display(from ?? 'none')}`;
+  }
+  if (old.type !== 'table' || now.type !== 'table') return;
+  if ((old.isView || now.isView) && differsIn(old, now, VIEW)) yield 'has another view definition';
+
+  const { columns: had = now.columns ?? [] } = old;
+  const { columns: has = had } = now;
+  const changes = [['gains', has, had], ['loses', had, has]] as const;
+  for (const [verb, these, others] of changes) {
+    const names = these.filter((name) => !others.includes(name));
+    if (names.length > 0 && (isRead(sides.before, old) || isRead(sides.after, now))) {
+      yield `${verb} column ${listSome(names, quote)}`;
+    }
+  }
+}
+
+const readByLake = new WeakMap<Lake, Set<string>>();
+
+function isRead(lake: Lake, table: Table): boolean {
+  return remember(readByLake, lake, () => {
+    const model = AccessModel.withOwnTags(lake);
+    return new Set([...rightsInBrief(model, model.subjects.all, false)]
+      .filter(({ rights }) => rights.some((right) => grantOf(right) && right.permissions.includes('SELECT')))
+      .flatMap((read) => subjectsIn(read).map(({ id }) => id)));
+  }).has(subjectId(table));
+}

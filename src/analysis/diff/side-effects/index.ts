@@ -1,0 +1,34 @@
+import { dataFindings } from './data';
+import { iamFindings } from './iam';
+import { LakeData } from './lake-data';
+import { locationFindings } from './locations';
+import { migrationFindings } from './migration';
+import { replacedSettingsFindings, settingsFindings } from './settings';
+import { Compared } from './sides';
+import { deletedValueFindings, Retag, tagFindings } from './tags';
+import { unknownValueFindings } from './unknown-values';
+import { unmodelledFindings } from './unmodelled';
+import { siteKey } from '../../model';
+import { Hazard } from '../hazards';
+
+export { retaggedBy, retagsBetween } from './tags';
+export { notModelled } from './unmodelled';
+
+/** What changes, bears on access, and is no right in the model. */
+export function* sideEffectsOf(
+  compared: Compared, retags: readonly Retag[], found: readonly Hazard[],
+): Generator<Hazard> {
+  yield* tagFindings(compared, retags, new Set(found.map(({ at }) => siteKey(at))));
+  yield* locationFindings(compared);
+  yield* migrationFindings(compared);
+  yield* dataFindings(compared);
+  yield* settingsFindings(compared);
+  const { timeline } = compared;
+  if (!timeline) return;
+  yield* replacedSettingsFindings(timeline.plan);
+  yield* deletedValueFindings(timeline);
+  const data = new LakeData(compared);
+  yield* iamFindings(compared, timeline.plan, data);
+  yield* unmodelledFindings(timeline, data);
+  yield* unknownValueFindings(timeline.plan);
+}

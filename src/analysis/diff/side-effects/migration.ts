@@ -1,0 +1,98 @@
+import { paired, Sides } from './sides';
+import { describeObject, describePrincipal, groupBy, listSome, principalId, reaches } from '../../../catalog';
+import { subjectId } from '../../access';
+import { Enforcement, isResource, isShare, OptIn, siteKey } from '../../model';
+import { Hazard } from '../hazards';
+import { creationOf } from '../plan/order';
+import { Timeline } from '../simulation/timeline';
+
+/** Who relies on IAM alone is in no input, so a change in whether IAM decides is told apart from the rights. */
+export function* migrationFindings(sides: Sides): Generator<Hazard> {
+  const { before, after, timeline } = sides;
+  const isNew = (each: Enforcement): boolean => !before.migration.enforcementOf(each, each) && existedBefore(sides, each);
+  for (const enforced of groupBy(after.migration.enforcements.filter(isNew), siteKey).values()) {
+    yield iamControlEnded(enforced);
+    if (timeline) yield* lateGrants(timeline, enforced);
+  }
+  const isGone = (each: Enforcement): boolean => !after.migration.enforcementOf(each, each);
+  for (const left of groupBy(before.migration.enforcements.filter(isGone), siteKey).values()) {
+    yield {
+      rule: 'enforcement-removed',
+      severity: 'info',
+      at: left[0],
+      message: `The templates no longer enforce ${describeAll(left)}. That restores nothing.`,
+      advice: 'Keep the enforcement, so that the checks know of it and it runs again when the database changes.',
+    };
+  }
+
+  const keyOf = (each: OptIn): string => `${principalId(each.principal)}\n${subjectId(each)}`;
+  for (const { olds: [old], news: [now] } of paired(sides, ({ migration }) => migration.optIns, keyOf)) {
+    const optIn = now ?? old;
+    if ((old && now) || after.migration.enforcementOf(optIn, optIn)) continue;
+    if (now && !before.migration.optInOf(now.principal, now, now)) yield optedIn(now);
+    const stays = old && timeline !== undefined && !timeline.plan.changeOf(old)?.end;
+    if (old && !stays && !after.migration.optInOf(old.principal, old, old)) yield optedOut(old);
+  }
+}
+
+/** Nobody relies on what the same deploy creates. */
+function existedBefore({ before, after }: Sides, enforced: Enforcement): boolean {
+  return !after.definitionOf(enforced, enforced) || before.definitionOf(enforced, enforced) !== undefined;
+}
+
+function describeAll(enforced: readonly Enforcement[]): string {
+  return listSome(enforced, ({ object }) => `${describeObject(object)}${object.kind === 'database' ? ' and its tables' : ''}`);
+}
+
+function iamControlEnded(enforced: readonly Enforcement[]): Hazard {
+  return {
+    rule: 'iam-control-ended',
+    severity: 'warning',
+    at: enforced[0],
+    message: `IAM_ALLOWED_PRINCIPALS is revoked from ${describeAll(enforced)}, so whoever relied on IAM alone loses `
+      + 'access. Neither a rollback nor removing this restores it.',
+    advice: 'See that everyone who uses it has a grant: "lakelinks access" lists who does, and CloudTrail who calls.',
+  };
+}
+
+/** The new grants that the enforcement does not wait for. */
+function* lateGrants({ after, plan, order }: Timeline, enforced: readonly Enforcement[]): Generator<Hazard> {
+  const [at] = enforced;
+  if (!isResource(at)) return;
+  const late = new Set(enforced.flatMap((target) => after.lake.grantsNear(target.object).filter((grant) => {
+    const start = plan.changeOf(grant)?.start;
+    const isOwn = grant.place.account === at.place.account && !isShare(grant);
+    return isOwn && start !== undefined && reaches(grant, target) !== 'different' && !order.precedes(start, creationOf(at));
+  })));
+  if (late.size === 0) return;
+  const readers = [...new Set([...late].map(({ principal }) => describePrincipal(principal)))];
+  yield {
+    rule: 'access-gap',
+    severity: 'warning',
+    at,
+    message: `IAM-only control can end before the new grants to ${listSome(readers)} are made.`,
+    advice: 'Deploy the grants first, and add the enforcement in the next deploy.',
+  };
+}
+
+function optedIn(at: OptIn): Hazard {
+  return {
+    rule: 'opted-in',
+    severity: 'info',
+    at,
+    message: `Only its grants count from now on for ${describePrincipal(at.principal)} on ${describeObject(at.object)}. `
+      + 'It loses what it had there by IAM alone.',
+    advice: 'See that its grants cover all that it does there.',
+  };
+}
+
+function optedOut(at: OptIn): Hazard {
+  return {
+    rule: 'opted-out',
+    severity: 'warning',
+    at,
+    message: `The opt-in of ${describePrincipal(at.principal)} on ${describeObject(at.object)} ends. Where `
+      + 'IAM_ALLOWED_PRINCIPALS still holds that, IAM alone decides for it again, past every limit of its grants.',
+    advice: 'Keep the opt-in until the database is enforced, or take its IAM access away too.',
+  };
+}

@@ -1,0 +1,21 @@
+import { Comparison } from './comparison';
+import { ON_ACCOUNTS } from './shared-rules';
+import { Finding, findingKeyOf } from '../findings';
+import { isResource } from '../model';
+
+/** Their notes say who has access, or what was not seen. */
+const WATCHED = [
+  'external-share', 'undeclared-administrator', 'undeclared-definition', 'lingering-iam-access', 'not-checked',
+];
+const ABOUT_ONE_OBJECT = [...ON_ACCOUNTS, 'grant-on-missing-object', 'deleted-principal'];
+
+/** An account also holds other teams' objects. Beside templates, a mistake in those is only a note. */
+export function adjustSeverity(finding: Finding, comparison: Comparison): Finding {
+  if (WATCHED.includes(finding.rule)) return { ...finding, isWatched: true };
+  const { rule, at, severity } = finding;
+  if (!comparison.hasTemplates || isResource(at)) return finding;
+  if (severity === 'info' || !ABOUT_ONE_OBJECT.includes(rule)) return finding;
+  const { object } = findingKeyOf(at);
+  const isOthers = object && !comparison.placeAt(at.place.account, at.place.region)?.scope.siteOf(object);
+  return isOthers ? { ...finding, severity: 'info', isWatched: true } : finding;
+}
