@@ -1,6 +1,6 @@
-import { GUARDRAIL_RULES } from './access';
 import { HAZARD_RULES } from './diff';
 import { guidePage, RuleEntry } from './findings';
+import { GUARDRAIL_RULES } from './guardrails';
 import { RULES } from './rules';
 import { LIVE_RULES } from './verify/rules';
 

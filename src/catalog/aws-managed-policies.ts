@@ -1,6 +1,6 @@
 import { remember } from './collections';
 import { GLUE_CALLS, QUERY } from './glue-calls';
-import { Statement } from './iam-policy';
+import { Statement } from './policy-statements';
 
 /**
  * The only actions that the table of AWS managed policies holds. It says nothing of any other, so add an action here

@@ -1,14 +1,15 @@
 import { CatalogId, splitCatalogId } from './names';
 import { Located } from './objects';
+import { OTHER_FILE } from './s3-addresses';
 import { display, generated, opaque } from './symbolic';
 
 /** In an ARN, stand for a table of which nothing is known, and for one that no policy names. */
 export const ANY_TABLE = opaque('any table', '*');
 export const OTHER_TABLE = generated('other table', '*');
 
-/** An ARN for a person to read, with either of those as a wildcard. */
+/** An ARN for a person to read, with a wildcard for any table or file. */
 export function displayArn(arn: string): string {
-  return display(arn.replace(ANY_TABLE, '*').replace(OTHER_TABLE, '*'));
+  return display(arn.replace(ANY_TABLE, '*').replace(OTHER_TABLE, '*').replace(OTHER_FILE, '*'));
 }
 
 /** The ARNs that a Glue call on an object needs. `anyTable` names the table where it is all of them. */

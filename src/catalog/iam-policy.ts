@@ -1,24 +1,9 @@
 import { remember } from './collections';
+import { Patterns, Statement } from './policy-statements';
 import { allOf, anyOf, asGlob, isOpaque, Match, not } from './symbolic';
 
 /** Matching takes the product of the two lengths, and IAM takes no ARN of more than 2,048 characters. */
 const MAX_MATCHING_WORK = 2048 * 2048;
-
-/** A statement's actions or resources. */
-export interface Patterns {
-  readonly patterns: readonly string[];
-  /** Whether it is a `NotAction` or a `NotResource`. */
-  readonly isNegated: boolean;
-}
-
-export interface Statement {
-  /** Undefined where the inputs do not settle it. */
-  readonly effect?: string;
-  readonly actions: Patterns;
-  readonly resources: Patterns;
-  /** Whether it has a `Condition`, or is in a policy that may not be attached. */
-  readonly isConditional: boolean;
-}
 
 /** An action that a caller needs on an ARN. */
 export interface IamNeed {
@@ -26,73 +11,93 @@ export interface IamNeed {
   readonly arn: string;
 }
 
-/** Whether a statement applies, and the statements that the answer rests on. */
-export interface Judgement<T> {
+/** Whether any statement applies to a call, and those that the answer rests on. */
+export interface StatementMatch<S> {
   readonly match: Match;
-  readonly statements: readonly T[];
+  readonly statements: readonly S[];
 }
 
-/** Judges calls by the statements of one principal's identity policies. */
-export class PolicyJudge<T extends Statement> {
-  private readonly byAction = new Map<string, Array<{ statement: T; action: Match; arns: ArnPatterns }>>();
-  private later?: PolicyJudge<T>;
+/** A statement that may be about one action. */
+interface ActionStatement<S> {
+  readonly statement: S;
+  readonly action: Match;
+  readonly arns: ArnPatterns;
+}
 
-  /**
-   * @param isComplete whether these are all of its statements
-   * @param more gives further statements, which are read only where the first ones do not settle a question
-   */
-  constructor(
-    private readonly statements: readonly T[],
-    public readonly isComplete: boolean,
-    private readonly more?: () => readonly T[],
-  ) {}
+const NO_MATCH: StatementMatch<never> = { match: 'different', statements: [] };
 
-  /** Whether any statement may allow the action on anything. */
-  public mayAllow(action: string): boolean {
-    return this.naming(action).some(({ statement }) => statement.effect !== 'Deny')
-      || (this.rest?.mayAllow(action) ?? false);
+/** Finds, among some policies, the statements that apply to a call. What they come to is for `authorize` to say. */
+export class PolicySet<S extends Statement> {
+  private readonly byAction = new Map<string, Array<ActionStatement<S>>>();
+  private readonly mayDeny: boolean;
+  private later?: PolicySet<S>;
+
+  /** @param more gives further statements, which are read only where the first ones do not settle a question */
+  constructor(private readonly statements: readonly S[], private readonly more?: () => PolicySet<S>) {
+    this.mayDeny = statements.some(({ effect }) => effect !== 'Allow');
   }
 
-  public applies(effect: 'Allow' | 'Deny', need: IamNeed): Judgement<T> {
-    const statements: T[] = [];
-    for (const { statement, action, arns } of this.naming(need.action)) {
+  /** The statements that may be about an action, on whatever resource. */
+  public naming(action: string): S[] {
+    return [...this.about(action).map(({ statement }) => statement), ...this.rest?.naming(action) ?? []];
+  }
+
+  public matching(effect: 'Allow' | 'Deny', need: IamNeed): StatementMatch<S> {
+    if (effect === 'Deny' && !this.mayDeny) return this.rest?.matching(effect, need) ?? NO_MATCH;
+    const statements: S[] = [];
+    for (const { statement, action, arns } of this.about(need.action)) {
       if ((statement.effect ?? effect) !== effect) continue;
       const isSure = statement.effect !== undefined && !statement.isConditional;
       const match = allOf(action, arns.match(need.arn), isSure ? 'same' : 'unknown');
-      if (match !== 'different') statements.push(statement);
-      if (match === 'same') return { match, statements };
+      if (match === 'same') return { match, statements: [statement] };
+      if (match === 'unknown') statements.push(statement);
     }
-    const rest = this.rest?.applies(effect, need);
-    const match = anyOf(statements.length > 0 ? 'unknown' : 'different', rest?.match ?? 'different');
-    return { match, statements: statements.concat(rest?.statements ?? []) };
+    const rest = this.rest?.matching(effect, need) ?? NO_MATCH;
+    if (statements.length === 0 || rest.match === 'same') return rest;
+    return { match: 'unknown', statements: statements.concat(rest.statements) };
   }
 
-  private get rest(): PolicyJudge<T> | undefined {
-    return this.later ??= this.more && new PolicyJudge(this.more(), this.isComplete);
+  private get rest(): PolicySet<S> | undefined {
+    return this.later ??= this.more?.();
   }
 
-  private naming(action: string): Array<{ statement: T; action: Match; arns: ArnPatterns }> {
-    const matches = (pattern: string): Match => {
-      if (!globsMeet(asGlob(pattern).toLowerCase(), action.toLowerCase())) return 'different';
-      return isOpaque(pattern) ? 'unknown' : 'same';
-    };
+  private about(action: string): Array<ActionStatement<S>> {
     return remember(this.byAction, action, () => this.statements.flatMap((statement) => {
-      const match = negated(anyOf(...statement.actions.patterns.map(matches)), statement.actions);
-      return match === 'different' ? [] : { statement, action: match, arns: new ArnPatterns(statement.resources) };
+      const match = matchesAction(statement.actions, action.toLowerCase());
+      return match === 'different' ? [] : { statement, action: match, arns: ArnPatterns.of(statement.resources) };
     }));
   }
+}
+
+function matchesAction(actions: Patterns, action: string): Match {
+  let best: Match = 'different';
+  for (const pattern of actions.patterns) {
+    if (globsMeet(asGlob(pattern).toLowerCase(), action)) best = anyOf(best, isOpaque(pattern) ? 'unknown' : 'same');
+  }
+  return negated(best, actions);
+}
+
+/** Whether a statement's resources take in an ARN. */
+export function matchesResource(resources: Patterns, arn: string): Match {
+  return ArnPatterns.of(resources).match(arn);
 }
 
 function negated(match: Match, { isNegated }: Patterns): Match {
   return isNegated ? not(match) : match;
 }
 
+const arnPatterns = new WeakMap<Patterns, ArnPatterns>();
+
 /** A statement may list hundreds of plain ARNs, which only an equal one can match. */
 class ArnPatterns {
+  public static of(listed: Patterns): ArnPatterns {
+    return remember(arnPatterns, listed, () => new ArnPatterns(listed));
+  }
+
   private readonly exact: ReadonlySet<string>;
   private readonly wild: readonly string[];
 
-  constructor(private readonly listed: Patterns) {
+  private constructor(private readonly listed: Patterns) {
     this.exact = new Set(listed.patterns.filter((pattern) => !pattern.includes('${')));
     this.wild = listed.patterns.filter((pattern) => /[*?$\0]/.test(pattern));
   }

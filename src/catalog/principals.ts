@@ -4,6 +4,7 @@ import { allOf, compare, display, isOpaque, knownWords, Match } from './symbolic
 type PrincipalKind =
   | 'role'
   | 'user'
+  | 'iam-group'
   | 'account'
   | 'organization'
   | 'organizational-unit'
@@ -75,6 +76,11 @@ export function identityOf(caller: string): Principal {
   );
 }
 
+/** Lake Formation takes no IAM group as a principal, but a group's policies can let its members read files. */
+export function iamGroupPrincipal(partition: string, account: string, name: string): Principal {
+  return { kind: 'iam-group', identifier: `arn:${partition}:iam::${account}:group/${name}`, partition, account, name };
+}
+
 export function accountPrincipal(account: string): Principal {
   return { kind: 'account', identifier: account, account, name: '' };
 }
@@ -138,12 +144,15 @@ export function belongsTo(member: Principal, collective: Principal): Match {
 function mayContain(group: Principal, member: Principal): boolean {
   if (!isGroup(group) || isAccountOrWider(member)) return false;
   if (group.account !== undefined && isOutside(member, group.account)) return false;
+  if (group.kind === 'iam-group') return member.kind === 'user';
   const directory = group.kind.replace(/group$/, '');
   return group.kind.endsWith('-principals') || member.kind.startsWith(directory);
 }
 
 export function describePrincipal(principal: Principal): string {
   const name = principal.identifier.slice(principal.identifier.lastIndexOf('/') + 1);
-  if (isIamIdentity(principal)) return `${principal.kind} ${isOpaque(name) ? display(name) : knownWords(name).trim()}`;
+  const shown = isOpaque(name) ? display(name) : knownWords(name).trim();
+  if (isIamIdentity(principal)) return `${principal.kind} ${shown}`;
+  if (principal.kind === 'iam-group') return `IAM group ${shown}`;
   return principal.kind === 'account' ? `account ${display(principal.account ?? '')}` : display(principal.identifier);
 }

@@ -1,5 +1,5 @@
 import { globsMeet } from './iam-policy';
-import { asGlob, compare, isOpaque, Match } from './symbolic';
+import { asGlob, compare, generated, isOpaque, Match, opaque } from './symbolic';
 
 /** A place in S3. Its folder is empty for the whole bucket, and otherwise ends in a slash. */
 export interface S3Path {
@@ -40,4 +40,14 @@ export function holdsAddress(outer: string, inner: string): Match {
   const isOpen = isOpaque(above.folder) || isOpaque(below.folder);
   const mayHold = isOpen && globsMeet(`${asGlob(above.folder)}*`, asGlob(below.folder));
   return mayHold ? 'unknown' : 'different';
+}
+
+/** In an ARN, stand for a file of which nothing is known, and for one that no policy names. */
+export const ANY_FILE = opaque('any file', '*');
+export const OTHER_FILE = generated('other file', '*');
+
+/** The ARN of a file at an address. Undefined for an address that is not in S3. */
+export function fileArnAt(address: string, partition: string, file: string): string | undefined {
+  const path = s3PathOf(address);
+  return path && `arn:${partition}:s3:::${path.bucket}/${path.folder}${file}`;
 }

@@ -1,4 +1,4 @@
-import { UnknownNameError } from '../analysis/access';
+import { UnknownNameError } from '../analysis/search';
 import { TemplateLimitError } from '../analysis/template';
 
 /** Something that the user must mend before anything can be checked. It ends the command with exit code 2. */

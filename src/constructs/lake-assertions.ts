@@ -7,9 +7,9 @@ import { dataOf } from './private/checks/guardrails';
 import { staleNamesIn } from './private/definitions/renamed-definitions';
 import { Grantee } from './private/iam/grantee';
 import { Input, received } from './private/input';
-import { labelWithAccount } from '../analysis/access';
-import { whyMayNotRead, whyMayRead } from '../analysis/explain';
+import { whyMayNotRead, whyMayRead } from '../analysis/guardrails';
 import { readLake } from '../analysis/readers';
+import { labelWithAccount } from '../analysis/wording';
 import { locateObject } from '../catalog';
 
 /**

@@ -7,14 +7,13 @@ import { guardrailFindings } from './private/checks/guardrails';
 import { STACK_LIMIT_RULE, stackLimitFindings } from './private/checks/stack-limits';
 import { acknowledgementsIn, CRASH_RULE, crashViolation, toViolation } from './private/checks/violations';
 import { registryTable } from './private/registry';
-import { GUARDRAIL_RULES } from '../analysis/access';
 import { check } from '../analysis/check';
-import {
-  Finding, isAcknowledgedInTemplate, isAcknowledgedInTree, NAMESPACE, pathsOf, wordFix,
-} from '../analysis/findings';
+import { Finding, isAcknowledgedInTemplate, isAcknowledgedInTree, NAMESPACE, pathsOf } from '../analysis/findings';
+import { GUARDRAIL_RULES } from '../analysis/guardrails';
 import { readLake } from '../analysis/readers';
 import { RULES } from '../analysis/rules';
 import { TemplateSource } from '../analysis/template';
+import { wordFix } from '../analysis/wording';
 
 const checksByApp = registryTable<LakeFormationChecks>('checks');
 

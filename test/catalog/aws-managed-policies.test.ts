@@ -1,5 +1,5 @@
 import table from '../../assets/managed-policies.json';
-import { awsManagedPolicy, MANAGED_POLICY_ACTIONS, Match, opaque, PolicyJudge } from '../../src/catalog';
+import { awsManagedPolicy, MANAGED_POLICY_ACTIONS, Match, opaque, PolicySet } from '../../src/catalog';
 
 const arnOf = (name: string, partition = 'aws'): string => `arn:${partition}:iam::aws:policy/${name}`;
 const FILE = 'arn:aws:s3:::lake/orders/part-0';
@@ -7,7 +7,7 @@ const TABLE = 'arn:aws:glue:us-east-1:111122223333:table/sales/orders';
 const GLUE_ROLE = 'service-role/AWSGlueServiceRole';
 
 function applies(policyArn: string, effect: 'Allow' | 'Deny', action: string, arn: string): Match {
-  return new PolicyJudge(awsManagedPolicy(policyArn)!, true).applies(effect, { action, arn }).match;
+  return new PolicySet(awsManagedPolicy(policyArn)!).matching(effect, { action, arn }).match;
 }
 
 test.each([

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { globsMeet, PolicyJudge } from '../../src/catalog/iam-policy';
+import { PolicySet } from '../../src/catalog';
+import { globsMeet } from '../../src/catalog/iam-policy';
 import { opaque } from '../../src/catalog/symbolic';
 
 test('two globs meet exactly when some text matches both', () => {
@@ -33,5 +34,5 @@ test.each<[string, object, string]>([
 ])('a statement with %s', (_, change, expected) => {
   const statement = { effect: 'Allow', actions: listing('glue:GetTable'), resources: listing(ARN), isConditional: false, ...change };
 
-  expect(new PolicyJudge([statement], true).applies('Allow', { action: 'glue:GetTable', arn: ARN }).match).toBe(expected);
+  expect(new PolicySet([statement]).matching('Allow', { action: 'glue:GetTable', arn: ARN }).match).toBe(expected);
 });

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { best } from '../../report-page/paths';
 import { AccessModel } from '../../src/analysis/access';
-import { explain, worstAnswer } from '../../src/analysis/explain';
+import { explain } from '../../src/analysis/explain';
 import { readLake } from '../../src/analysis/readers';
-import { GLUE_CALLS, parsePrincipal, QUERY } from '../../src/catalog';
+import { GLUE_CALLS, parsePrincipal, QUERY, worstAnswer } from '../../src/catalog';
 import {
-  admins, allTables, database, databaseLink, grant, OWN, PRODUCER, resource, roleArn, settings, source, table, tableLink,
-  WIRED,
+  admins, allTables, database, databaseLink, grant, OWN, PRODUCER, resource, roleArn, settings, source, table,
+  tableLink, WIRED,
 } from '../support/cloudformation';
 import { randomLake, templatesOf } from '../support/random-lakes';
 import { pageLakeOf, pathsTo } from '../support/reports';

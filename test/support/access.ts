@@ -1,9 +1,9 @@
 import { sourcesOf } from './cloudformation';
-import { listAccess } from '../../src/analysis/access/listing';
 import { AccessModel } from '../../src/analysis/access/model';
-import { parseTypedName, subjectsNamed } from '../../src/analysis/access/typed-names';
-import { labelOf, labelOfSubject } from '../../src/analysis/access/wording';
+import { listAccess } from '../../src/analysis/listing';
 import { readLake } from '../../src/analysis/readers/read-lake';
+import { parseTypedName, subjectsNamed } from '../../src/analysis/search';
+import { labelOf, labelOfSubject } from '../../src/analysis/wording';
 import { accessCell, inOrder } from '../../src/cli/output/access-rows';
 
 export const modelOf = (...inputs: object[]) => AccessModel.of(readLake(sourcesOf(inputs)));

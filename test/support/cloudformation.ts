@@ -1,10 +1,10 @@
 // Builds plain templates for the analyser's tests.
 import { check } from '../../src/analysis/check';
 import { Finding, Rule } from '../../src/analysis/findings/finding';
-import { wordFix } from '../../src/analysis/findings/fix';
 import { idOf } from '../../src/analysis/model/site';
 import { readLake } from '../../src/analysis/readers/read-lake';
 import { TemplateSource } from '../../src/analysis/template/source';
+import { wordFix } from '../../src/analysis/wording';
 
 export const OWN = '444455556666';
 export const PRODUCER = '111122223333';

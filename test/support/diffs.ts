@@ -1,10 +1,9 @@
 // Compares plain templates, for the tests of `diff`.
 import { source } from './cloudformation';
-import { labelOf, labelOfSubject } from '../../src/analysis/access/wording';
 import { diff, Diff } from '../../src/analysis/diff/diff';
-import { wordParts } from '../../src/analysis/findings/fix';
 import { idOf } from '../../src/analysis/model/site';
 import { TemplateSource } from '../../src/analysis/template/source';
+import { labelOf, labelOfSubject, wordParts } from '../../src/analysis/wording';
 import { accessCell } from '../../src/cli/output/access-rows';
 
 /** The resources of one stack, or a list of stacks. A stack is its resources, or what `stack` returns. */

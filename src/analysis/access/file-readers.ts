@@ -1,92 +1,208 @@
+import { Doubt } from './doubt';
+import { FilePatterns, isGivenByInputs } from './file-patterns';
+import { bucketAt, Verdict } from './iam';
 import { AccessModel } from './model';
-import { newRight, Reason, Right } from './right';
+import { doubted, newRight, Right } from './right';
 import { Subject } from './subjects';
-import { addressesOf, fileArnAt } from './table-data';
 import {
-  IamNeed, isAllowed, isIamIdentity, opaque, ownerOf, parsePrincipal, PolicyJudge, Principal, principalId, remember,
-  tableBucketOf,
+  ANY_FILE, authorize, fileArnAt, generated, isIamIdentity, matchesResource, opaque, OTHER_FILE, ownerOf,
+  parsePrincipal, PolicyResource, PolicySet, Principal, principalId, remember, ResourceStatement, s3PathOf, Statement,
+  uniqueBy,
 } from '../../catalog';
+import { PlacedPolicy, PlacedStatement, siteKey } from '../model';
 
 const GET_OBJECT = 's3:GetObject';
-const ANY_FILE = opaque('any file', '*');
+const GET_TABLE_DATA = 's3tables:GetTableData';
 
-const byModel = new WeakMap<AccessModel, FileReaders>();
+/** A bucket that no policy names, so that only a statement on every bucket takes it in. */
+const OTHER_BUCKET = `s3://${generated('other bucket', '*')}`;
+const CDK_ASSETS = /^cdk-[^-]+-assets-/;
+
+/** A folder of files, or a table of S3 Tables, with the policy that is on it. */
+interface Store {
+  readonly action: string;
+
+  /** Any of its files, and one that no policy names. */
+  readonly anyFile: string;
+  readonly otherFile: string;
+  readonly resource: PolicyResource<PlacedStatement>;
+}
+
+/** Some readers, and a key that is equal for tables that have the same ones. */
+export interface KeyedReaders {
+  readonly key: string;
+  readonly rights: readonly Right[];
+}
 
 /**
- * Those whom the inputs let read a table's files in S3, past all of Lake Formation's limits.
+ * Those whom the inputs let read a table's files, past all of Lake Formation's limits.
+ *
+ * The candidates are the principals with a statement that may match the files, and those whom the bucket's policy
+ * names. IAM's verdict decides for each. Where no input gives a table's location, each place where it may lie is tried.
  *
  * @see https://docs.aws.amazon.com/lake-formation/latest/dg/access-control-underlying-data.html
  */
 export class FileReaders {
-  public static in(model: AccessModel): FileReaders {
-    return remember(byModel, model, () => new FileReaders(model));
-  }
+  private readonly patterns = new Map<string, FilePatterns>();
+  private readonly byStore = new Map<string, KeyedReaders>();
+  private readonly byDatabase = new Map<string, KeyedReaders>();
+  private readonly elsewhere = new Map<string, KeyedReaders>();
+  private readonly onlyReadsResults = new WeakSet<Right>();
+  private readonly partition: string;
 
-  private readonly candidates = new Map<string, Principal[]>();
   /** Lake Formation itself reads as these, for its grantees. */
   private readonly locationRoles: ReadonlySet<string>;
 
-  private constructor(private readonly model: AccessModel) {
-    this.locationRoles = new Set(model.lake.locations.map(({ roleArn = '' }) => principalId(parsePrincipal(roleArn))));
+  constructor(private readonly model: AccessModel) {
+    const { locations, templates } = model.lake;
+    this.locationRoles = new Set(locations.map(({ roleArn = '' }) => principalId(parsePrincipal(roleArn))));
+    this.partition = templates[0]?.place.partition ?? 'aws';
   }
 
-  public of(table: Subject): Right[] {
-    if (tableBucketOf(table.object.catalogId) !== undefined) return this.inTableBucket(table);
-    const partition = table.definition?.place.partition ?? '';
-    return addressesOf(this.model.subjects, table).flatMap((address) => {
-      const arn = fileArnAt(address, partition, ANY_FILE);
-      if (arn === undefined) return [];
-      const need = { action: GET_OBJECT, arn };
-      return [...this.byOwnPolicy(need), ...this.byBucketPolicy(need)]
-        .filter(({ principal }) => this.canRead(principal, need));
-    });
+  public of(table: Subject): KeyedReaders {
+    const files = this.model.locations.filesOf(table);
+    switch (files.kind) {
+      case 'none': return together([]);
+      case 'table-bucket': return this.inStore(this.inTableBucket(table, files.bucket));
+      case 'stated': return together(files.addresses.flatMap((address) => this.at(address, table)));
+      case 'unread': {
+        const key = `${this.model.subjects.databaseOf(table).id} ${table.object.kind}`;
+        return remember(this.byDatabase, key, () => this.whereverItLies(table, files.databaseAddress));
+      }
+    }
   }
 
-  /** A table's ARN ends in an id that S3 Tables makes up, so a policy on any table of the bucket may be on this one. */
-  private inTableBucket({ object, region }: Subject): Right[] {
-    const bucket = `${region}:${ownerOf(object)}:bucket/${tableBucketOf(object.catalogId)}`;
-    const partition = this.model.lake.templates[0]?.place.partition ?? 'aws';
-    const need = { action: 's3tables:GetTableData', arn: `arn:${partition}:s3tables:${bucket}/table/${ANY_FILE}` };
-    return this.byOwnPolicy(need).filter(({ principal }) => this.canRead(principal, need));
+  /**
+   * A table with no location is looked for under its database's, where its crawlers look, and in the registered
+   * locations. With none of those it may be in any bucket. One of a database that another app makes may also be in any
+   * bucket that another app makes.
+   */
+  private whereverItLies(table: Subject, databaseAddress: string | undefined): KeyedReaders {
+    const { lake, locations, subjects } = this.model;
+    const database = subjects.databaseOf(table);
+    const mayExist = this.model.mayExist(table);
+    const mayLieOutside = mayExist && (databaseAddress === undefined || this.model.creatorsOf(table).length > 0);
+    const likely = [
+      ...databaseAddress === undefined ? [] : [databaseAddress],
+      ...lake.workloads.flatMap((each) => subjects.databaseOf(each) === database ? each.addresses : []),
+      ...mayLieOutside ? locations.inCatalogOf(table).map(({ object }) => object.locationArn ?? '') : [],
+    ];
+    const isCreated = database.definition !== undefined;
+    const { key, rights } = together([
+      ...[...new Set(likely)].flatMap((address) => this.at(address, table)),
+      ...mayExist && (!isCreated || likely.length === 0) ? [this.inAnyBucket(table, isCreated)] : [],
+    ]);
+    return { key: `unread ${key}`, rights: rights.map((right) => doubted(right, { kind: 'unread-location' })) };
   }
 
-  private canRead(principal: Principal, need: IamNeed): boolean {
-    return !this.locationRoles.has(principalId(principal)) && !this.isDenied(principal, need);
-  }
-
-  private byOwnPolicy(need: IamNeed): Right[] {
-    const { roles } = this.model.lake;
-    const candidates = remember(this.candidates, need.action, () =>
-      roles.principals.filter((principal) => roles.judgeOf(principal).mayAllow(need.action)));
-    return candidates.flatMap((principal) => {
-      const { statements } = roles.judgeOf(principal).applies('Allow', need);
-      return statements.slice(-1).map(({ site }) => readingFiles(principal, { basis: 'policy', site }));
-    });
-  }
-
-  private byBucketPolicy(need: IamNeed): Right[] {
+  /** Tries each place that a statement names. Athena's results and the CDK's assets are no table's files. */
+  private inAnyBucket(table: Subject, includesCreated: boolean): KeyedReaders {
     const { storage } = this.model.lake;
-    return storage.bucketsAt(need.arn).flatMap((site) => storage.policyOf(site).statements
-      .filter((statement) => new PolicyJudge([statement], true).applies('Allow', need).match !== 'different')
-      .flatMap(({ identities, callerArns }) => callerArns ?? identities)
-      .map((identity) => parsePrincipal(identity.includes('*') ? opaque(identity, identity) : identity))
-      // Naming the bucket's own account only leaves it to that account's policies.
-      .filter(({ kind, account }) => kind !== 'account' || account !== site.place.account)
-      .map((principal) => readingFiles(principal, { basis: 'bucket', site })));
+    return remember(this.elsewhere, `${ownerOf(table.object)} ${includesCreated}`, () => {
+      const named = this.patternsOf(GET_OBJECT).all.flatMap(({ text, isOfAws }) => isOfAws ? [] : addressMatching(text));
+      const addresses = [...new Set([OTHER_BUCKET, ...named])].filter((address) =>
+        !CDK_ASSETS.test(s3PathOf(address)?.bucket ?? '') && (includesCreated || storage.bucketsAt(address).length === 0));
+      return together(addresses.flatMap((address) => this.at(address, table)).map(({ key, rights }) =>
+        ({ key, rights: rights.filter((right) => !this.onlyReadsResults.has(right)) })));
+    });
   }
 
-  private isDenied(principal: Principal, need: IamNeed): boolean {
-    const { roles, storage } = this.model.lake;
-    const own = roles.judgeOf(principal);
-    if (own.applies('Deny', need).match === 'same') return true;
-    const buckets = storage.bucketsAt(need.arn);
-    return isIamIdentity(principal) && buckets.length > 0 && buckets.every((bucket) => {
-      const guarded = { account: bucket.place.account, policy: storage.policyOf(bucket), mustDelegate: false };
-      return isAllowed(principal, own, need, guarded) === 'different';
+  private at(address: string, table: Subject): KeyedReaders[] {
+    const [anyFile, otherFile] = [ANY_FILE, OTHER_FILE].map((file) => fileArnAt(address, this.partition, file));
+    if (anyFile === undefined || otherFile === undefined) return [];
+    const resource = bucketAt(this.model.lake, address, ownerOf(table.object));
+    return [this.inStore({ action: GET_OBJECT, anyFile, otherFile, resource })];
+  }
+
+  /** The ARN of a table ends in an id that S3 Tables makes up, so a policy on any other table may be on this one. */
+  private inTableBucket(table: Subject, bucket: string): Store {
+    const { lake: { storage }, locations } = this.model;
+    const { object, region } = table;
+    const account = ownerOf(object);
+    const bucketArn = `arn:${this.partition}:s3tables:${region}:${account}:bucket/${bucket}`;
+    const arn = storage.s3TableArnOf(bucketArn, object.database ?? '', object.table ?? '');
+    const [anyFile, otherFile] = [ANY_FILE, OTHER_FILE].map((id) => arn ?? `${bucketArn}/table/${id}`);
+    const policy = storage.s3TablesPolicyOf(bucketArn, anyFile, locations.tableBucketOf(table) !== undefined);
+    return { action: GET_TABLE_DATA, anyFile, otherFile, resource: { account, policy, mustDelegate: false } };
+  }
+
+  private inStore(store: Store): KeyedReaders {
+    const { action, anyFile, otherFile, resource: { account, policy } } = store;
+    const matches = this.patternsOf(action).near(anyFile).flatMap((pattern) => {
+      const [onAny, onOther] = [anyFile, otherFile].map((arn) => matchesResource(pattern.resources, arn));
+      // AWS's policies name folders such as */aws-glue-*, which could turn up below any table and in practice never do.
+      return (pattern.isOfAws ? onOther : onAny) === 'different' ? [] : { pattern, key: `${pattern.id}${onAny}${onOther}` };
     });
+    const sites = [...new Set(policy.map(({ site, isConditional }) => `${site && siteKey(site)} ${isConditional}`))];
+    const key = [action, account, ...sites, ...matches.map((each) => each.key)].join(' ');
+    return remember(this.byStore, key, () => {
+      const holders = matches.flatMap(({ pattern }) => pattern.holders);
+      const candidates = uniqueBy([...holders, ...this.namedByPolicy(store)], principalId)
+        .filter((principal) => !this.locationRoles.has(principalId(principal)));
+      return { key: String(this.byStore.size), rights: candidates.flatMap((each) => this.rightOf(each, store) ?? []) };
+    });
+  }
+
+  /** Naming the bucket's own account only leaves it to that account's policies. */
+  private namedByPolicy({ action, anyFile, resource: { account, policy } }: Store): Principal[] {
+    return allowing(policy, action, anyFile).flatMap(principalsOf)
+      .filter((principal) => principal.kind !== 'account' || principal.account !== account);
+  }
+
+  private rightOf(principal: Principal, { action, anyFile, otherFile, resource }: Store): Right | undefined {
+    const caller = this.model.lake.roles.callerOf(principal);
+    const verdictOn = (arn: string): Verdict => authorize(caller, { action, arn }, resource);
+    // An account, a pattern or `*` stands for callers whom no input lists, so the bucket's word is all there is.
+    const verdict = isIamIdentity(principal) || principal.kind === 'iam-group' ? verdictOn(anyFile) : undefined;
+    if (verdict?.answer === 'no') return undefined;
+    const isFor = (statement: ResourceStatement): boolean =>
+      principalsOf(statement).some((each) => principalId(each) === principalId(principal));
+    const isOwn = (each: PlacedStatement): boolean => !resource.policy.some(({ site }) => site === each.site)
+      && isGivenByInputs(each) && (!each.isOfAws || matchesResource(each.resources, otherFile) !== 'different');
+    const own = verdict?.allows.filter(isOwn) ?? [];
+    const statements = own.length > 0 ? own : allowing(resource.policy, action, anyFile).filter(isFor);
+    const { site, unread } = statements.find((each) => !each.unread) ?? statements[0] ?? {};
+    if (!site) return undefined;
+    const doubts: Doubt[] = [unread ? { kind: 'unread-policy', unread } : { kind: 'files' }];
+    const right = newRight(principal, ['SELECT'], { basis: own.length > 0 ? 'policy' : 'bucket', site }, { route: 'files', doubts });
+    if (statements.every(isForResults)) this.onlyReadsResults.add(right);
+    return right;
+  }
+
+  private patternsOf(action: string): FilePatterns {
+    return remember(this.patterns, action, () => new FilePatterns(this.model.lake, action));
   }
 }
 
-function readingFiles(principal: Principal, reason: Reason): Right {
-  return newRight(principal, ['SELECT'], reason, { doubts: [{ kind: 'files' }] });
+function together(all: readonly KeyedReaders[]): KeyedReaders {
+  if (all.length === 1) return all[0];
+  const distinct = uniqueBy(all, ({ key }) => key);
+  const rights = uniqueBy(distinct.flatMap((each) => each.rights), ({ principal }) => principalId(principal));
+  return { key: distinct.map(({ key }) => key).join(), rights };
+}
+
+/** The statements of a resource's policy that the inputs give, and that may allow an action to someone. */
+function allowing(policy: PlacedPolicy, action: string, arn: string): PlacedPolicy {
+  return policy.filter((statement) =>
+    isGivenByInputs(statement) && new PolicySet([statement]).matching('Allow', { action, arn }).match !== 'different');
+}
+
+function principalsOf({ identities, callerArns, isForOthers }: ResourceStatement): Principal[] {
+  return (callerArns ?? (isForOthers ? ['*'] : identities))
+    .map((identity) => parsePrincipal(identity.includes('*') ? opaque(identity, identity) : identity));
+}
+
+/** An address whose files a pattern matches, if it can match any in S3. */
+function addressMatching(pattern: string): string[] {
+  const path = pattern === '*' ? undefined : s3PathOf(pattern.replace(/\/?\*$/, '').replace(/[*?]/g, OTHER_FILE));
+  return path ? [`s3://${path.bucket}/${path.folder}`] : [];
+}
+
+/**
+ * AWS's policy for Athena's results names this action, and so does this library's. `grantRead` and `grantReadWrite` do not.
+ *
+ * @see https://docs.aws.amazon.com/athena/latest/ug/cross-account-permissions.html
+ */
+function isForResults({ actions, resources }: Statement): boolean {
+  return actions.patterns.includes('s3:ListMultipartUploadParts') && !resources.patterns.includes('*');
 }

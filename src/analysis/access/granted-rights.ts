@@ -1,4 +1,4 @@
-import { heldIn, mayReceiveShares, Part } from './part';
+import { heldBy, Holders, mayReceiveShares } from './holders';
 import { doubted, grantOf, newRight, Right } from './right';
 import { isTable, linkOf, objectsOf, Subject, subjectId, Subjects } from './subjects';
 import {
@@ -51,12 +51,12 @@ export class GrantedRights {
   }
 
   /** From the grants that are spelled with the subject's own names. */
-  public on(subject: Subject, part?: Part): Right[] {
+  public on(subject: Subject, holders?: Holders): Right[] {
     if (subject.object.kind !== 'database' && subject.object.database !== undefined && linkOf(this.subjects.databaseOf(subject))) return [];
     return [
-      ...this.writtenOn(subject.object, subject, part).flatMap((grant) => this.read(grant, subject)),
-      ...this.fromAround(subject, part),
-      ...isTable(subject) ? this.namingLinks(subject, part) : [],
+      ...this.writtenOn(subject.object, subject, holders).flatMap((grant) => this.read(grant, subject)),
+      ...this.fromAround(subject, holders),
+      ...isTable(subject) ? this.namingLinks(subject, holders) : [],
     ];
   }
 
@@ -70,13 +70,13 @@ export class GrantedRights {
   }
 
   /** From the grants whose unknown names may turn out to be the subject's. */
-  public possiblyOn(subject: Subject, part?: Part): Right[] {
+  public possiblyOn(subject: Subject, holders?: Holders): Right[] {
     if (subject.object.database === undefined) return [];
-    // A part is asked for only where no such grant names one table, so the database decides.
-    const grants = part === undefined
+    // Some holders alone are asked about only where no such grant names one table, so the database decides.
+    const grants = holders === undefined
       ? this.possiblyNaming(subject)
       : remember(this.possibleByDatabase, this.subjects.databaseOf(subject).id, () => this.possiblyNaming(subject));
-    return heldIn(grants, part)
+    return heldBy(grants, holders)
       .flatMap((site) => this.read(site, subject).map((right) => doubted(right, { kind: 'other-object', site })));
   }
 
@@ -95,10 +95,10 @@ export class GrantedRights {
       .filter((grant) => this.grants.has(grant) && mayName(grant));
   }
 
-  private writtenOn(object: CatalogObject, { region }: { region: string }, part?: Part): readonly Grant[] {
+  private writtenOn(object: CatalogObject, { region }: { region: string }, holders?: Holders): readonly Grant[] {
     const grants = this.bySubject.get(subjectId({ object, region })) ?? [];
-    const isLeftOut = part === 'common' && object.kind === 'table';
-    return isLeftOut ? grants.filter(({ principal }) => mayReceiveShares(principal)) : heldIn(grants, part);
+    const isLeftOut = holders === 'common' && object.kind === 'table';
+    return isLeftOut ? grants.filter(({ principal }) => mayReceiveShares(principal)) : heldBy(grants, holders);
   }
 
   /** One grant's rights on a subject that it reaches. */
@@ -135,10 +135,10 @@ export class GrantedRights {
   }
 
   /** From grants on something wider: all tables, a location above, or every value of a tag. */
-  private fromAround(subject: Subject, part?: Part): Right[] {
+  private fromAround(subject: Subject, holders?: Holders): Right[] {
     const { object } = subject;
     const from = (wider: CatalogObject, more?: Partial<Right>): Right[] =>
-      this.writtenOn(wider, subject, part).flatMap((grant) => rightsFrom(grant, subject, more));
+      this.writtenOn(wider, subject, holders).flatMap((grant) => rightsFrom(grant, subject, more));
     const allTables = allTablesOf(object);
     switch (object.kind) {
       case 'table': return linkOf(subject) ? this.writtenOn(allTables, subject).flatMap((grant) => seeing(grant, false)) : from(allTables);
@@ -157,12 +157,12 @@ export class GrantedRights {
   }
 
   /** AWS does not say what a table grant does that names a database link, only not to write one. */
-  private namingLinks(subject: Subject, part?: Part): Right[] {
+  private namingLinks(subject: Subject, holders?: Holders): Right[] {
     const { table } = subject.object;
     return (this.misusedLinks.get(this.subjects.databaseOf(subject).id) ?? [])
       .flatMap((link) => [
-        ...table === undefined ? [] : this.writtenOn(tableOf({ ...link.object, table }), link, part),
-        ...this.writtenOn(allTablesOf(link.object), link, part),
+        ...table === undefined ? [] : this.writtenOn(tableOf({ ...link.object, table }), link, holders),
+        ...this.writtenOn(allTablesOf(link.object), link, holders),
       ])
       .flatMap((grant) => this.read(grant, subject)).map((right) => ({ ...right, obstacle: 'names-link' }));
   }

@@ -1,7 +1,8 @@
-import { Likeness } from './likeness';
+import { TableClasses } from './classes/tables';
+import { Holders } from './holders';
 import { AccessModel } from './model';
-import { Part } from './part';
-import { grantOf, Right } from './right';
+import { grantOf, isDeployers, isPermission, Right } from './right';
+import { rightsOn, routesKeyOf } from './rights';
 import { Subject } from './subjects';
 import { groupBy, principalId } from '../../catalog';
 
@@ -33,10 +34,8 @@ export function countRights(holdings: readonly Holding[]): number {
 
 /** Whether a right comes from something about its one table, and not from a wildcard, a tag or a standing. */
 export function isParticular(right: Right): boolean {
-  const [{ basis, site }] = right.because;
-  const isDeployers = basis === 'creator' && 'type' in site;
   const namesTable = grantOf(right)?.object?.table !== undefined;
-  return namesTable || isDeployers || right.principal.kind === 'iam-allowed-principals';
+  return isPermission(right) && (namesTable || isDeployers(right) || right.route === 'iam-only');
 }
 
 /** The rights of some principals on one subject, or on each of some tables. */
@@ -47,22 +46,39 @@ export interface RightsOn extends Omit<Holding, 'right'> {
 }
 
 /**
+ * Equal for tables on which everyone holds the same permissions, but for those whom the model singles out on each.
+ * Undefined for a subject that has to be asked about by itself.
+ */
+export function classOf(model: AccessModel, table: Subject, isWide: boolean): string | undefined {
+  return TableClasses.of(model).keyOf(table, isWide);
+}
+
+/** The columns that a grant by tags may treat otherwise than the rest of their table. */
+export function columnsSetApart(model: AccessModel, table: Subject): string[] {
+  return TableClasses.of(model).columnsSetApart(table);
+}
+
+export interface BriefSearch {
+  readonly isWide?: boolean;
+  /** Whether to leave out the routes that pass by Lake Formation's permissions. */
+  readonly onlyPermissions?: boolean;
+  /** What else two tables must agree in. */
+  detailOf?(table: Subject): string;
+}
+
+/**
  * The rights on some subjects, in time that grows with the readers plus the tables. What wildcards and tags give comes
  * once for tables that are alike. Whoever holds more on one table comes again for that table, with all that they hold.
- *
- * @param detailOf what else two tables must agree in
  */
 export function* rightsInBrief(
-  model: AccessModel, subjects: Iterable<Subject>, isWide: boolean, detailOf: (table: Subject) => string = () => '',
+  model: AccessModel, subjects: Iterable<Subject>, { isWide = false, onlyPermissions, detailOf }: BriefSearch = {},
 ): Generator<RightsOn> {
-  const likeness = Likeness.of(model);
-  const ask = (subject: Subject, part?: Part): Right[] =>
-    isWide ? model.rightsOn(subject, part) : model.listedOn(subject, part);
+  const ask = (subject: Subject, holders?: Holders): Right[] =>
+    onlyPermissions ? model.permissionsOn(subject, { isWide, holders }) : rightsOn(model, subject, { isWide, holders });
   const groups = groupBy(subjects, (subject) => {
-    const key = likeness.keyOf(subject, isWide);
-    return key === undefined ? subject : key + detailOf(subject);
+    const key = classOf(model, subject, isWide);
+    return key === undefined ? subject : [key, onlyPermissions || routesKeyOf(model, subject), detailOf?.(subject)].join();
   });
-
   for (const tables of groups.values()) {
     const [first] = tables;
     if (first.object.kind !== 'table') {

@@ -1,5 +1,5 @@
-import { Right } from './right';
-import { ColumnLimit, NO_COLUMNS, remainder, union } from '../../catalog';
+import { answerOf, isPermission, Right } from './right';
+import { Answer, bestAnswer, ColumnLimit, NO_COLUMNS, remainder, union } from '../../catalog';
 
 function isAsSure(other: Right, right: Right): boolean {
   const conditionsOf = ({ because }: Right): string[] => because.flatMap(({ site }) => site.conditions);
@@ -11,18 +11,20 @@ export function uncovered(right: Right, others: readonly Right[]): Right | undef
   return remainder(right, others.filter((other) => isAsSure(other, right)));
 }
 
-/** Rights of one principal on one subject, as few as say the same: one for each answer and set of rows. */
+/** Rights of one principal on one subject, as few as say the same: one for each answer, route and set of rows. */
 export function merged(rights: readonly Right[]): Right[] {
   if (rights.length < 2) return [...rights];
   const groups = new Map<string, Right>();
   for (const right of rights) {
-    const key = `${right.doubts.length > 0} ${right.rows}`;
+    const key = `${right.doubts.length > 0} ${right.rows} ${isPermission(right) || right.route}`;
     const other = groups.get(key);
     groups.set(key, other ? combine(other, right) : right);
   }
   const kept = [...groups.values()];
   for (const right of groups.values()) {
-    if (!uncovered(right, kept.filter((other) => other !== right))) kept.splice(kept.indexOf(right), 1);
+    // Reading the files is another thing than a grant, and stays when the grant goes.
+    const others = kept.filter((other) => other !== right && isPermission(other) && right.route !== 'files');
+    if (!uncovered(right, others)) kept.splice(kept.indexOf(right), 1);
   }
   return kept;
 }
@@ -40,4 +42,10 @@ function combine(a: Right, b: Right): Right {
     assumes: a.assumes && b.assumes,
     isImplicit: a.isImplicit && b.isImplicit,
   };
+}
+
+/** The best answer that any of one principal's rights gives, and the rights that give it. */
+export function bestOf(rights: readonly Right[]): { answer: Answer; held: Right[] } {
+  const answer = bestAnswer(rights.map(answerOf));
+  return { answer, held: answer === 'no' ? [] : merged(rights.filter((right) => answerOf(right) === answer)) };
 }

@@ -1,26 +1,40 @@
+import { Control, IamControl } from './control';
 import { doubtOverriddenLimits, GrantedRights } from './granted-rights';
+import { heldBy, Holders } from './holders';
 import { ImplicitRights } from './implicit-rights';
-import { heldIn, Part } from './part';
-import { GrantReader, Regrants } from './regrants';
-import { doubted, passesTo, Right } from './right';
-import { isTable, linkOf, Subject, subjectId, Subjects } from './subjects';
+import { Locations } from './locations';
+import { GrantRights, Regrants } from './regrants';
+import { doubted, grantOf, passesTo, Right } from './right';
+import { isTable, linkOf, Subject, Subjects } from './subjects';
 import { TagRights } from './tag-rights';
 import { Tagging } from './tagging';
 import {
-  IAM_ALLOWED_PRINCIPALS, isAccountOrWider, isKnown, Principal, principalId, remember, uniqueBy,
+  IAM_ALLOWED_PRINCIPALS, isAccountOrWider, isGroup, isKnown, mayOverlap, Principal, principalId, remember,
 } from '../../catalog';
-import { Grant, isResource, Lake, Link, Site } from '../model';
+import { asTable, DefaultControl, Grant, isResource, Lake, PrincipalIndex, Site } from '../model';
 
-interface Reader extends GrantReader {
+/** How much of a subject's rights to find. */
+export interface Search {
+  /**
+   * Whether to also find the doubtful rights from grants whose unknown names or tags may turn out to reach the subject.
+   * Without it, each grant counts only where its own spelling puts it.
+   */
+  readonly isWide?: boolean;
+  readonly holders?: Holders;
+}
+
+interface NamedGrantRights extends GrantRights {
   naming(table: Subject): Grant[];
 }
+
+const IAM_ALLOWED: Holders = new Set([principalId(IAM_ALLOWED_PRINCIPALS)]);
 
 const models = new WeakMap<Lake, AccessModel>();
 const modelsOfOwnTags = new WeakMap<Lake, AccessModel>();
 
 /**
- * What a set of templates lets each principal do. It takes the templates' grants to be all there are, and doubts
- * a right where they leave a value open or say that something is settled elsewhere.
+ * The permissions that a lake gives in Lake Formation. It takes the inputs' grants to be all there are, and doubts a
+ * right where they leave a value open or say that something is settled elsewhere. `rightsOn` adds the other routes.
  */
 export class AccessModel {
   /** The rules, the guardrails and the commands share one model of a lake. */
@@ -36,66 +50,88 @@ export class AccessModel {
   public readonly subjects: Subjects;
   public readonly tagging: Tagging;
   public readonly regrants: Regrants;
-  private readonly granted: Reader;
+  public readonly locations: Locations;
+  private readonly iamControl: IamControl;
+  private readonly granted: NamedGrantRights;
   private readonly scripted: ReadonlySet<Site>;
   private readonly implicit: ImplicitRights;
   private readonly creators = new Map<string, Right[]>();
+  private readonly wideRights = new Map<string, PrincipalIndex<Right>>();
+  private readonly sureHolders = new Map<Principal, Holders>();
   private readonly administrators: ReadonlySet<string>;
-  /** The ids of the accounts that hold a grant. */
+
+  /** The ids of the accounts that hold a grant, and of the groups that stand for everyone in an account. */
   private readonly recipients: ReadonlySet<string>;
+  private readonly everyone: readonly string[];
 
   private constructor(public readonly lake: Lake, isWaryOfTags: boolean) {
+    const grants = [...lake.grants, ...lake.scriptedGrants];
+    const idsOf = (kind: Principal['kind']): Set<string> =>
+      new Set(grants.filter(({ principal }) => principal.kind === kind).map(({ principal }) => principalId(principal)));
     this.subjects = new Subjects(lake);
     this.tagging = new Tagging(lake, this.subjects);
-    this.granted = this.readerOf([...lake.grants, ...lake.scriptedGrants], isWaryOfTags);
+    this.locations = new Locations(lake, this.subjects);
+    this.iamControl = new IamControl(lake, this.subjects, this.locations);
+    this.granted = this.rightsFromGrants(grants, isWaryOfTags);
     this.scripted = new Set(lake.scriptedGrants);
     // A grant that lacks its share already counts as one that may read, so shares are taken as they are written.
-    this.regrants = new Regrants(lake, this.subjects, (shares) => this.readerOf(shares, false));
+    this.regrants = new Regrants(lake, this.subjects, (shares) => this.rightsFromGrants(shares, false));
     this.implicit = new ImplicitRights(lake, this.subjects);
     this.administrators = new Set(lake.administrators.map(({ principal }) => principalId(principal)));
-    const shares = [...lake.grants, ...lake.scriptedGrants].filter(({ principal }) => principal.kind === 'account');
-    this.recipients = new Set(shares.map(({ principal }) => principalId(principal)));
+    this.recipients = idsOf('account');
+    this.everyone = [...IAM_ALLOWED, ...idsOf('all-iam-principals')];
   }
 
-  /** The rights on a subject, with each grant counted where its own spelling puts it. */
-  public listedOn(subject: Subject, part?: Part): Right[] {
-    return only(part, this.complete(subject, false, part));
-  }
-
-  /** The same, and the doubtful rights from grants whose unknown names or tags may turn out to reach the subject. */
-  public rightsOn(subject: Subject, part?: Part): Right[] {
-    const byIam = [...this.implicit.inHybridMode(subject), ...this.implicit.inTableBucket(subject)];
-    return only(part, [...this.complete(subject, true, part), ...byIam]);
-  }
-
-  /** The grants that name one table, some of its columns or one of its filters. */
-  public grantsNaming(table: Subject): Grant[] {
-    return this.granted.naming(table);
-  }
-
-  /** The ids of the principals whose rights on a table can differ from those on the tables that are like it. */
-  public singledOutOn(table: Subject): Set<string> {
-    const { definition } = table;
-    const principals = [
-      ...this.grantsNaming(table).map(({ principal }) => principal),
-      ...definition && isResource(definition) ? [this.implicit.deployerOf(definition.origin.template)] : [],
-      // Defaults, enforcements, locations and opt-ins are settled table by table.
-      IAM_ALLOWED_PRINCIPALS,
+  /** Who holds which permissions on a subject: by a grant, as an administrator or a creator, or by IAM-only control. */
+  public permissionsOn(subject: Subject, { isWide = false, holders }: Search = {}): Right[] {
+    // An administrator sees what is shared with its account.
+    const needsShares = typeof holders === 'object' && this.administrators.size > 0
+      && [...holders].some((id) => this.administrators.has(id));
+    const granted = this.granted.on(subject, isWide, needsShares ? new Set([...holders, ...this.recipients]) : holders);
+    const rights = this.regrants.limit(granted, subject);
+    const all = [
+      ...rights,
+      ...this.implicit.on(subject, () => heldBy(this.creatorsOf(subject), holders)),
+      ...this.iamControl.rightsOn(subject),
+      ...this.implicit.ofRecipients(subject, rights),
     ];
-    return new Set(principals.map(principalId));
+    return (typeof holders === 'object' ? all.filter(({ principal }) => holders.has(principalId(principal))) : all)
+      .map((right) => this.doubtIfScripted(this.iamControl.doubtIfHybrid(right, subject)));
   }
 
-  /** One principal's rights, with those of the groups that it is or may be in. */
-  public rightsOf(principal: Principal, subject: Subject): Right[] {
-    return this.rightsOn(subject).filter((right) => !this.isLostByOptIn(right, principal, subject)).flatMap((right) => {
-      const match = passesTo(right.principal, principal, subject);
-      if (match !== 'unknown') return match === 'same' ? right : [];
-      return doubted(right, { kind: 'membership', holder: right.principal, member: principal });
-    });
+  /**
+   * One principal's permissions, with those of the groups that it is or may be in.
+   *
+   * Every sure right is found by exact names, which is quick. The wide search only adds doubtful ones, and so is left
+   * out where the caller has what it needs.
+   */
+  public permissionsOf(principal: Principal, subject: Subject, isEnough?: (right: Right) => boolean): Right[] {
+    const exact = isEnough ? this.exactPermissionsOf(principal, subject) : [];
+    if (isEnough && exact.some(isEnough)) return exact;
+    const index = remember(this.wideRights, subject.id, () =>
+      new PrincipalIndex(this.permissionsOn(subject, { isWide: true }), (right) => right.principal));
+    return this.passingTo(principal, subject, [...index.near(principal)]);
+  }
+
+  /** The part of them that is found by exact names. */
+  public exactPermissionsOf(principal: Principal, subject: Subject): Right[] {
+    const holders = remember(this.sureHolders, principal, () => new Set([principalId(principal), ...this.everyone]));
+    return this.passingTo(principal, subject, this.permissionsOn(subject, { holders }));
+  }
+
+  /** @param given a site whose conditions are taken to hold */
+  public controlOf(subject: Subject, given?: Site): Control {
+    const rights = this.permissionsOn(subject, { holders: IAM_ALLOWED }).filter(({ obstacle }) => !obstacle);
+    return this.iamControl.controlBy(rights, subject, given);
+  }
+
+  /** What the default permissions do with a database or table of the inputs when it is created. */
+  public defaultFor(subject: Subject): DefaultControl | undefined {
+    return this.iamControl.defaultFor(subject)?.control;
   }
 
   public isEnforced(subject: Subject): boolean {
-    return this.implicit.isEnforced(subject);
+    return this.iamControl.isEnforced(subject);
   }
 
   public isOptedIn(principal: Principal, subject: Subject): boolean {
@@ -107,59 +143,70 @@ export class AccessModel {
 
   /** Whether a right is that of IAM_ALLOWED_PRINCIPALS, in which a principal who has opted in has no part. */
   public isLostByOptIn(right: Right, principal: Principal, subject: Subject): boolean {
-    return right.principal.kind === 'iam-allowed-principals' && this.isOptedIn(principal, subject);
+    return right.route === 'iam-only' && this.isOptedIn(principal, subject);
   }
 
-  /** The links to a subject, or to its database. */
-  public linksTo(subject: Subject): Link[] {
-    const ids = [subject.id, this.subjects.databaseOf(subject).id];
-    return this.lake.usableLinks.filter(({ target }) => ids.includes(subjectId(target)));
+  /** The grants that name one table, some of its columns or one of its filters. */
+  public grantsNaming(table: Subject): Grant[] {
+    return this.granted.naming(table);
   }
 
-  private readerOf(grants: readonly Grant[], isWary: boolean): Reader {
+  /** The ids of the principals whose permissions on a table can differ from those on the rest of its class. */
+  public singledOutOn(table: Subject): Set<string> {
+    const { definition } = table;
+    const principals = [
+      ...this.grantsNaming(table).map(({ principal }) => principal),
+      ...definition && isResource(definition) ? [this.implicit.deployerOf(definition.origin.template)] : [],
+      // Defaults, enforcements, locations and opt-ins are settled table by table.
+      IAM_ALLOWED_PRINCIPALS,
+    ];
+    return new Set(principals.map(principalId));
+  }
+
+  /** The rights to create something in what holds the subject. */
+  public creatorsOf(subject: Subject): Right[] {
+    const holder = isTable(subject) ? this.subjects.databaseOf(subject) : this.subjects.catalogOf(subject);
+    if (linkOf(holder)) return [];
+    return remember(this.creators, holder.id, () =>
+      this.regrants.limit(this.granted.on(holder, false), holder)
+        .filter(({ permissions }) => permissions.some((permission) => permission.startsWith('CREATE_'))));
+  }
+
+  /** False for `sales.*` where the inputs create or list the database's tables, and let no one else create any. */
+  public mayExist(table: Subject): boolean {
+    const database = this.subjects.databaseOf(table);
+    if (table.object.kind !== 'all-tables' || !database.definition) return true;
+    return this.creatorsOf(table).length > 0 || !this.subjects.tablesIn(database).some((each) => asTable(each.definition));
+  }
+
+  private passingTo(principal: Principal, subject: Subject, rights: readonly Right[]): Right[] {
+    return rights.filter((right) => !this.isLostByOptIn(right, principal, subject)).flatMap((right) => {
+      const holder = right.principal;
+      const match = passesTo(holder, principal, subject);
+      if (match === 'same') return right;
+      if (match === 'unknown') return doubted(right, { kind: 'membership', holder, member: principal });
+      // A group's members may each be granted what the group is not.
+      const isMembers = isGroup(principal) && grantOf(right) && !right.isImplicit && mayOverlap(holder, principal);
+      return isMembers ? doubted(right, { kind: 'membership', holder: principal, member: holder }) : [];
+    });
+  }
+
+  private rightsFromGrants(grants: readonly Grant[], isWary: boolean): NamedGrantRights {
     const named = new GrantedRights(this.lake, this.subjects, new Set(grants));
     const byTags = new TagRights(grants.filter(isKnown), this.tagging, isWary);
     return {
       read: (grant, subject) => named.read(grant, subject),
       naming: (table) => named.naming(table),
-      on: (subject, isWide, part) => {
-        const possible = isWide ? named.possiblyOn(subject, part) : [];
-        return doubtOverriddenLimits([...named.on(subject, part), ...byTags.on(subject, isWide, part), ...possible]);
-      },
+      on: (subject, isWide, holders) => doubtOverriddenLimits([
+        ...named.on(subject, holders),
+        ...byTags.on(subject, isWide, holders),
+        ...isWide ? named.possiblyOn(subject, holders) : [],
+      ]),
     };
-  }
-
-  private complete(subject: Subject, isWide: boolean, part?: Part): Right[] {
-    // An administrator sees what is shared with its account.
-    const needsShares = typeof part === 'object' && [...part].some((id) => this.administrators.has(id));
-    const granted = this.granted.on(subject, isWide, needsShares ? new Set([...part, ...this.recipients]) : part);
-    const rights = this.regrants.limit(granted, subject);
-    const shares = rights.filter(({ principal, obstacle }) => principal.kind === 'account' && !obstacle);
-    const recipients = uniqueBy(shares.sort((a, b) => a.doubts.length - b.doubts.length), ({ principal }) => principal.account);
-    return [
-      ...rights,
-      ...this.implicit.on(subject, () => heldIn(this.creatorsOf(subject), part)),
-      ...recipients.flatMap((share) => this.implicit.ofAdministrators(subject, share.principal.account ?? '')
-        .map((right) => ({ ...right, doubts: [...right.doubts, ...share.doubts], because: [...right.because, { ...share.because[0], basis: 'share' as const }] }))),
-    ].map((right) => this.doubtIfScripted(this.implicit.doubtIfHybrid(right, subject)));
   }
 
   private doubtIfScripted(right: Right): Right {
     const [{ site }] = right.because;
     return this.scripted.has(site) ? doubted(right, { kind: 'sdk-call', site }) : right;
   }
-
-  /** The rights to create something in what holds the subject. */
-  public creatorsOf(subject: Subject): Right[] {
-    const holder = isTable(subject) ? this.subjects.databaseOf(subject)
-      : this.subjects.at({ object: { kind: 'catalog', catalogId: subject.object.catalogId }, region: subject.region });
-    if (linkOf(holder)) return [];
-    return remember(this.creators, holder.id, () =>
-      this.regrants.limit(this.granted.on(holder, false), holder)
-        .filter(({ permissions }) => permissions.some((permission) => permission.startsWith('CREATE_'))));
-  }
-}
-
-function only(part: Part | undefined, rights: Right[]): Right[] {
-  return typeof part === 'object' ? rights.filter(({ principal }) => part.has(principalId(principal))) : rights;
 }

@@ -1,16 +1,16 @@
-import { mayReceiveShares, Part } from './part';
+import { Holders, mayReceiveShares } from './holders';
 import { doubted, grantOf, Reason, Right } from './right';
 import { objectsOf, Subject, subjectId, Subjects } from './subjects';
 import {
-  ALL_COLUMNS, areColumnsUnclear, certainRemainder, compare, groupBy, isKnown, isLiteral, isNarrower,
-  Located, ownerOf, passedOn, remainder, remember, tableOf, TagCondition,
+  ALL_COLUMNS, areColumnsUnclear, certainRemainder, compare, groupBy, isKnown, isLiteral, isNarrower, Located, ownerOf,
+  passedOn, remainder, remember, tableOf, TagCondition,
 } from '../../catalog';
 import { Grant, isResource, isShare, KnownGrant, Lake, Site } from '../model';
 
 /** The rights that some grants give. */
-export interface GrantReader {
+export interface GrantRights {
   /** With `isWide`, also the doubtful rights from unknown names and tags. */
-  on(subject: Subject, isWide: boolean, part?: Part): Right[];
+  on(subject: Subject, isWide: boolean, holders?: Holders): Right[];
   read(grant: Grant, subject: Subject): Right[];
 }
 
@@ -23,15 +23,15 @@ export interface Excess {
 
 /** Keeps what a consumer grants within what its account received with the grant option. */
 export class Regrants {
-  private readonly shares: GrantReader;
+  private readonly shares: GrantRights;
   private readonly tagShares: readonly KnownGrant[];
   /** The databases that the inputs share with anyone. */
   private readonly shared = new Set<string>();
   private readonly offers = new Map<string, Map<string, Right[]>>();
 
-  constructor(lake: Lake, private readonly subjects: Subjects, readerOf: (shares: readonly Grant[]) => GrantReader) {
+  constructor(lake: Lake, private readonly subjects: Subjects, rightsFrom: (shares: readonly Grant[]) => GrantRights) {
     const shares = lake.grants.filter(({ principal }) => mayReceiveShares(principal));
-    this.shares = readerOf(shares);
+    this.shares = rightsFrom(shares);
     this.tagShares = shares.filter(isKnown).filter((share) => share.object.tags && isShare(share));
     for (const grant of lake.knownGrants) {
       if (grant.object.database !== undefined && isShare(grant)) this.shared.add(subjects.databaseOf(grant).id);
@@ -82,7 +82,7 @@ export class Regrants {
       }
       if (right.obstacle) return right;
       const parts = within(right, this.offeredTo(grant.place.account, subject, false), subject);
-      // Before anything counts as not shared, every share that may reach it has its say.
+      // Before anything counts as not shared, try the shares that only may reach it.
       if (!parts.some(({ obstacle }) => obstacle)) return parts;
       return within(right, this.offeredTo(grant.place.account, subject, true), subject);
     });

@@ -1,11 +1,20 @@
 import { Assumption, Doubt } from './doubt';
 import {
-  ALL_COLUMNS, allOf, compare, comparePrincipals, isAccountOrWider, isGroup, isIamIdentity, Located, Match, mayOverlap,
-  ownerOf, Principal, Privileges,
+  ALL_COLUMNS, allOf, Answer, compare, comparePrincipals, isAccountOrWider, isGroup, isIamIdentity, Located, Match,
+  mayOverlap, ownerOf, Principal, Privileges,
 } from '../../catalog';
 import { Grant, Site } from '../model';
 
-export type Answer = 'yes' | 'no' | 'cannot-tell';
+/**
+ * How a principal comes by a subject.
+ *
+ * - `grant`: a permission in Lake Formation, which administrators and creators also have.
+ * - `iam-only`: IAM_ALLOWED_PRINCIPALS holds it, so IAM alone decides.
+ * - `files`: IAM lets it read the table's files.
+ * - `view`: it can read a view that runs as another role.
+ * - `unread`: something in the inputs may make grants that they do not show.
+ */
+export type Route = 'grant' | 'iam-only' | 'files' | 'view' | 'unread';
 
 export type Basis =
   | 'grant' | 'share' | 'tag' | 'data-filter' | 'link' | 'administrator' | 'creator' | 'default' | 'policy'
@@ -20,6 +29,7 @@ export interface Reason {
 /** What one principal may do on one subject, for one reason. Its permissions list all that they imply. */
 export interface Right extends Privileges {
   readonly principal: Principal;
+  readonly route: Route;
   /** The first is what gives the right. */
   readonly because: readonly Reason[];
   readonly doubts: readonly Doubt[];
@@ -39,7 +49,9 @@ export const ADMINISTRATOR = 'ADMINISTRATOR';
 
 export function newRight(principal: Principal, permissions: readonly string[], reason: Reason, more: Partial<Right> = {}): Right {
   const doubts: Doubt[] = reason.site.conditions.length > 0 ? [{ kind: 'condition', site: reason.site }] : [];
-  return { principal, permissions, grantable: [], columns: ALL_COLUMNS, because: [reason], ...more, doubts: [...doubts, ...more.doubts ?? []] };
+  const route = principal.kind === 'iam-allowed-principals' ? 'iam-only' : 'grant';
+  if (more.doubts) doubts.push(...more.doubts);
+  return { principal, route, permissions, grantable: [], columns: ALL_COLUMNS, because: [reason], ...more, doubts };
 }
 
 /** The grant that gives a right, if one does. */
@@ -55,10 +67,32 @@ export function answerOf(right: Right): Answer {
   return right.obstacle ? 'no' : right.doubts.length > 0 ? 'cannot-tell' : 'yes';
 }
 
-/** The best answer that any of the rights gives. */
-export function bestAnswer(rights: readonly Right[]): Answer {
-  const answers = rights.map(answerOf);
-  return answers.includes('yes') ? 'yes' : answers.includes('cannot-tell') ? 'cannot-tell' : 'no';
+export function isSure(right: Right): boolean {
+  return answerOf(right) === 'yes';
+}
+
+/** Whether a right surely lets its holder see something, and do nothing else with it. */
+export function isOnlyDescribe({ permissions }: Right): boolean {
+  return permissions.every((permission) => permission === 'DESCRIBE');
+}
+
+/** Whether a right is a permission in Lake Formation on its subject, and no way past it. */
+export function isPermission({ route }: Right): boolean {
+  return route === 'grant' || route === 'iam-only';
+}
+
+/**
+ * Whether the inputs state a right: by a grant, by a link's marker or by a default. It is not so for what comes with
+ * being an administrator or the deploy role, nor for what the account's own settings may leave to IAM.
+ */
+export function isStated({ because: [{ basis, site }], doubts }: Right): boolean {
+  if (basis === 'default') return !doubts.some(({ kind }) => kind === 'account-default');
+  return basis === 'grant' || basis === 'link' || (basis === 'creator' && 'permissions' in site);
+}
+
+/** Whether a right is the deploy role's, on what it creates. */
+export function isDeployers({ because: [{ basis, site }] }: Right): boolean {
+  return basis === 'creator' && 'type' in site;
 }
 
 /** Whether what `holder` holds on an object is also held by `principal`. */

@@ -1,6 +1,6 @@
 import {
-  allTablesOf, CatalogObject, databaseOf, describeObject, display, groupBy, isKnown, Located, objectKey, opaque,
-  remember, tableOf, withoutLabels,
+  allTablesOf, CatalogObject, databaseOf, display, groupBy, isKnown, Located, objectKey, opaque, remember, tableOf,
+  withoutLabels,
 } from '../../catalog';
 import { Declared, Grant, isLink, Lake, Link } from '../model';
 
@@ -26,10 +26,9 @@ export function linkOf(subject: Subject): Link | undefined {
   return subject.definition && isLink(subject.definition) ? subject.definition : undefined;
 }
 
-/** The name that a query would use, or else words. */
-export function nameOfSubject({ object }: Located): string {
-  if (object.kind === 'database') return display(object.database ?? '');
-  return isTable({ object, region: '' }) ? display(`${object.database}.${object.table ?? '*'}`) : describeObject(object);
+/** Whether a name is the one that a person typed, in lower case. */
+export function isSpelled(name: string | undefined, typed: string): boolean {
+  return display(name ?? '').toLowerCase() === typed;
 }
 
 /** What a grant is written on. A grant of several tag values is on each of them. */
@@ -47,6 +46,7 @@ export function objectsOf(grant: Grant): CatalogObject[] {
 /** Every object that the templates create or mention. */
 export class Subjects {
   private readonly byId = new Map<string, Subject>();
+  private tablesByDatabase?: ReadonlyMap<string, Subject[]>;
   private readonly conditional: ReadonlyMap<string, Declared[]>;
 
   constructor(lake: Lake) {
@@ -84,6 +84,11 @@ export class Subjects {
     return this.byId.get(id) ?? { id, object, region };
   }
 
+  /** The subject that something is, or is a part of. */
+  public of({ object, region }: Located): Subject {
+    return this.at({ object: object.table === undefined ? object : tableOf(object), region });
+  }
+
   /** Each way in which something may be defined. Conditions can choose among several definitions of one name. */
   public formsOf(definition: Declared | undefined): readonly Declared[] {
     if (!definition) return [];
@@ -92,6 +97,28 @@ export class Subjects {
 
   public databaseOf({ object, region }: Located): Subject {
     return this.at({ object: databaseOf(object), region });
+  }
+
+  public catalogOf({ object: { catalogId }, region }: Located): Subject {
+    return this.at({ object: { kind: 'catalog', catalogId }, region });
+  }
+
+  /** The subject that stands for the tables of a database which the inputs do not name. */
+  public otherTablesOf({ object, region }: Located): Subject {
+    return this.at({ object: allTablesOf(object), region });
+  }
+
+  /** The tables and table links that the inputs name in a database. */
+  public tablesIn(database: Subject): readonly Subject[] {
+    this.tablesByDatabase ??= groupBy([...this.all].filter(({ object }) => object.kind === 'table'), (table) =>
+      this.databaseOf(table).id);
+    return this.tablesByDatabase.get(database.id) ?? [];
+  }
+
+  /** A link's target. Anything else stands for itself. */
+  public behind(subject: Subject): Subject {
+    const link = linkOf(subject);
+    return link ? this.at(link.target) : subject;
   }
 
   private mention(object: CatalogObject, region: string): void {

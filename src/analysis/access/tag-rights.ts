@@ -1,5 +1,5 @@
 import { limitedTo, rightsFrom } from './granted-rights';
-import { heldIn, Part } from './part';
+import { heldBy, Holders } from './holders';
 import { doubted, Right } from './right';
 import { linkOf, Subject, subjectId } from './subjects';
 import { Tagging } from './tagging';
@@ -43,13 +43,13 @@ export class TagRights {
   }
 
   /** With `isWide`, also by tags that the templates do not show. */
-  public on(subject: Subject, isWide: boolean, part?: Part): Right[] {
+  public on(subject: Subject, isWide: boolean, holders?: Holders): Right[] {
     if (this.policies.size === 0) return [];
     if (subject.object.kind.startsWith('tagged-')) return this.onExpression(subject);
     const carried = this.tagging.associationsOf(subject).flatMap(({ tags }) => tags.flatMap((tag) => tag.tags ?? []));
     const isUnsettled = carried.some(({ key, values }) => isOpaque(key + values.join()));
     return (isWide || isUnsettled ? [...this.policies.values()] : this.policiesFor(carried)).flatMap((policy) => {
-      const grants = heldIn(policy, part);
+      const grants = heldBy(policy, holders);
       if (grants.length === 0) return [];
       const [{ object, region }] = policy;
       const place = allOf(compare(object.catalogId, subject.object.catalogId), compare(region, subject.region));

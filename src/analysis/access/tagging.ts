@@ -1,7 +1,7 @@
 import { Reason } from './right';
 import { isTable, Subject, subjectId, Subjects } from './subjects';
 import {
-  ALL_COLUMNS, allOf, anyOf, append, ColumnLimit, compare, isKnown, isOpaque, Located, Match, names, NO_COLUMNS,
+  ALL_COLUMNS, allOf, anyOf, append, ColumnLimit, compare, isKnown, isNone, isOpaque, Located, Match, names, NO_COLUMNS,
   tableOf, TagCondition, union,
 } from '../../catalog';
 import { isResource, Lake, TagAssociation } from '../model';
@@ -19,6 +19,7 @@ export class Tagging {
   /** Those whose object may be spelled otherwise elsewhere. */
   private readonly unsettled: TagAssociation[] = [];
 
+  private carriers?: Map<string, Subject[]>;
   private readonly attachedKeys = new Set<string>();
   private readonly definedKeys: ReadonlySet<string>;
   /** Those that a grant lets someone else attach. */
@@ -52,6 +53,19 @@ export class Tagging {
   public associationsOf(subject: Subject): TagAssociation[] {
     if (this.bySubject.size === 0) return [];
     return this.levelsOf(subject).flatMap((level) => this.bySubject.get(level.id) ?? []);
+  }
+
+  /** The databases or tables that surely match an expression, on some column at least. */
+  public carriersOf({ object: { tags = [], kind, catalogId }, region }: Located): Subject[] {
+    const byValue = this.carriers ??= this.indexCarriers();
+    const listsOf = ({ key, values }: TagCondition): Subject[][] => values.map((value) => byValue.get(`${key}\n${value}`) ?? []);
+    const sizeOf = (lists: Subject[][]): number => lists.reduce((sum, { length }) => sum + length, 0);
+    // An object must meet every condition, so those that meet the rarest are all that need be tried.
+    const [rarest = []] = tags.map(listsOf).sort((a, b) => sizeOf(a) - sizeOf(b));
+    return [...new Set(rarest.flat())]
+      .filter((each) => isTable(each) === (kind === 'tagged-tables'))
+      .filter((each) => each.object.catalogId === catalogId && each.region === region)
+      .filter((each) => !isNone(this.match(each, tags, false).certain));
   }
 
   /** With `isWary`, it also doubts what another app may have tagged otherwise. */
@@ -90,6 +104,19 @@ export class Tagging {
     ];
     const where = (match: Match): ColumnLimit => parts.filter(([, each]) => each === match).map(([columns]) => columns).reduce(union, NO_COLUMNS);
     return { certain: where('same'), possible: where('unknown'), because: [...used].map((site) => ({ basis: 'tag', site })) };
+  }
+
+  /** Each object is filed under the values that it or its database carries, and under `*` of their keys. */
+  private indexCarriers(): Map<string, Subject[]> {
+    const byValue = new Map<string, Subject[]>();
+    for (const subject of this.bySubject.size === 0 ? [] : this.subjects.all) {
+      if (subject.object.kind !== 'database' && !isTable(subject)) continue;
+      const tags = this.associationsOf(subject).flatMap((association) => association.tags);
+      for (const { key, values } of tags.flatMap((tag) => tag.tags ?? [])) {
+        for (const value of [...values, '*']) append(byValue, `${key}\n${value}`, subject);
+      }
+    }
+    return byValue;
   }
 
   private levelsOf(subject: Subject): Subject[] {

@@ -2,7 +2,7 @@ import { Candidate } from './adoption';
 import {
   ALL_COLUMNS, describeColumns, describeGranted, describeObject, describePrincipal, listOf, quote,
 } from '../../catalog';
-import { nameOfSubject, placeOf } from '../access';
+import { nameOfSubject, placeOf } from '../wording';
 
 export const NOUNS = ['link', 'grant', 'tag', 'tag association', 'filter', 'location'] as const;
 

@@ -9,10 +9,10 @@ import { contentKeyOf } from './proof/comparables';
 import { scopeOf } from './scope';
 import { entryOf } from './written';
 import { groupBy, keyText, Match, objectKey, ownerOf, pascalCase, uniqueBy } from '../../catalog';
-import { isMadeHere } from '../findings';
 import { fileOf, Grant, idOf, isResource, Lake, Link, Site, siteKey } from '../model';
 import { AccountSource, Inputs, readLake } from '../readers';
 import { TemplateSource } from '../template';
+import { isMadeHere } from '../wording';
 
 /** https://docs.aws.amazon.com/AWSCloudFormation/latest/APIReference/API_CreateChangeSet.html */
 const MAX_IMPORTED = 200;

@@ -1,7 +1,8 @@
 import { Candidate } from './adoption';
 import { databaseOf, didYouMean, display, isKnown, Located, quote, tableOf } from '../../catalog';
-import { isSpelled, subjectId, UnknownNameError } from '../access';
+import { isSpelled, subjectId } from '../access';
 import { Lake } from '../model';
+import { UnknownNameError } from '../search';
 
 /**
  * What belongs to the databases of some names. A link goes with its target, since neither's grants work without the

@@ -1,5 +1,3 @@
-import { AccessModel, grantOf, Holding, merged, Part, Right, Subject, uncovered } from '../access';
-import { asTable, isResource, Site } from '../model';
 import { rightsByAnyTags } from './simulation/any-tags';
 import { physicalIdOfObject } from './simulation/items';
 import { coveredPart } from './simulation/right-intervals';
@@ -7,6 +5,8 @@ import { Comparison, DeploySimulator, UnplannedChange } from './simulation/simul
 import { SubjectHistory } from './simulation/subject-history';
 import { Timeline } from './simulation/timeline';
 import { difference, groupBy, isAll, principalId } from '../../catalog';
+import { AccessModel, grantOf, Holders, Holding, merged, Right, Subject, uncovered } from '../access';
+import { asTable, isResource, Site } from '../model';
 
 /** Its right is just the part that is gained or lost, with its reasons on the side that has it. */
 export type Change = Holding;
@@ -63,12 +63,12 @@ export class Comparer {
     return { old, now, history, isRetagged, isNew, isGone };
   }
 
-  public compare({ old, now, history, isRetagged, isNew, isGone }: SubjectPair, part?: Part): Changes {
+  public compare({ old, now, history, isRetagged, isNew, isGone }: SubjectPair, part?: Holders): Changes {
     const { before, after, timeline } = this;
     // Where a tag changes, it matters what may be inherited from tags that the inputs do not show.
     const rightsOn = (model: AccessModel, subject: Subject): Right[] => isRetagged
       ? rightsByAnyTags(model, subject, part)
-      : model.listedOn(subject, part).filter(({ obstacle }) => !obstacle);
+      : model.permissionsOn(subject, { holders: part }).filter(({ obstacle }) => !obstacle);
 
     const [had, has] = [rightsOn(before, isNew ? now : old), rightsOn(after, isGone ? old : now)];
     const [held, holds] = [isNew ? [] : had, isGone ? [] : has];

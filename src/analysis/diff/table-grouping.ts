@@ -2,7 +2,7 @@ import { Comparer, SubjectPair } from './comparer';
 import { GrantItem } from './simulation/items';
 import { Timeline } from './simulation/timeline';
 import { principalId } from '../../catalog';
-import { AccessModel, Likeness, mayReceiveShares, Subject } from '../access';
+import { AccessModel, classOf, columnsSetApart, mayReceiveShares, Subject } from '../access';
 import { asTable } from '../model';
 
 const idsOf = (items: readonly GrantItem[]): Set<string> =>
@@ -35,7 +35,7 @@ export class TableGrouping {
     const { old, now, history, isRetagged, isNew, isGone } = pair;
     if (now.object.kind !== 'table' || history.tags.length > 0) return undefined;
     const sides = this.sidesOf(pair);
-    const keys = sides.map(([model, table]) => Likeness.of(model).keyOf(table, isRetagged));
+    const keys = sides.map(([model, table]) => classOf(model, table, isRetagged));
     const fate = this.ownChangeOf(pair);
     if (fate === undefined || keys.includes(undefined) || this.hasChangingShare(pair)) return undefined;
 
@@ -66,7 +66,7 @@ export class TableGrouping {
   }
 
   private columnsSetApart(pair: SubjectPair): string[] {
-    return this.sidesOf(pair).flatMap(([model, table]) => Likeness.of(model).columnsSetApart(table));
+    return this.sidesOf(pair).flatMap(([model, table]) => columnsSetApart(model, table));
   }
 
   /** What a table's columns mean for the rights that reach only some of them. */

@@ -1,18 +1,18 @@
-import { iamStep } from './iam-step';
-import { Denial, Question, Step, Verdict } from './step';
-import { AccessModel, labelWithAccount } from '../access';
-import { describeNeeds, Fix } from '../findings';
+import { Denial, ExplainedStep, Question } from './step';
+import { Answer } from '../../catalog';
+import { AccessModel, iamStep, IamStep } from '../access';
+import { describeNeeds, Fix, labelWithAccount, StepWords } from '../wording';
 
 /** The kinds of policy that templates can hold for a role or user. */
 const OWN_POLICY = /identity-based|boundary/i;
 
 /** The steps, with what a denial proves. An IAM step that already names the action as missing says enough. */
-export function withDenial(model: AccessModel, question: Question, steps: readonly Step[]): Step[] {
+export function withDenial(model: AccessModel, question: Question, steps: readonly ExplainedStep[]): ExplainedStep[] {
   const { denial, principal, account } = question;
   if (!denial) return [...steps];
-  const need = { action: denial.action, arn: denial.arn ?? '*' };
+  const need = { action: denial.action, arn: denial.arn ?? '*', necessity: 'required' as const };
   const judged = iamStep(model.lake, denial.caller ?? principal, account, [need]);
-  const step: Step = { ...judged, isElsewhere: undefined, ...verdictOn(denial, judged) };
+  const step: ExplainedStep = { piece: 'iam', account, because: judged.because, ...verdictOn(denial, judged) };
 
   const walked = steps.find(({ piece }) => piece === 'iam');
   if (!walked || denial.caller) return [...steps, step];
@@ -29,7 +29,7 @@ function asksFor(fix: Fix | undefined, wanted: string): boolean {
     typeof part === 'object' && 'needs' in part && part.needs.some(({ action }) => action === wanted));
 }
 
-function verdictOn(denial: Denial, judged: Step): Verdict {
+function verdictOn(denial: Denial, judged: IamStep): StepWords & { answer: Answer } {
   const { action, arn = '*', policy = 'policy', isExplicit, caller } = denial;
   const needs = [{ action, arn }];
   const blame = isExplicit ? `one ${policy} denies` : `no ${policy} allows`;

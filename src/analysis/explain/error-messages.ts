@@ -149,19 +149,3 @@ function namesIn(name: string, alone: 'name' | 'table'): Names {
   const [table, database] = partsOf(name).reverse();
   return database === undefined ? { [alone]: table } : { database, table };
 }
-
-const CALLS: Readonly<Record<string, Partial<Record<GlueCall['takes'], string>>>> = {
-  ALTER: { database: 'UpdateDatabase', table: 'UpdateTable' },
-  CREATE_DATABASE: { database: 'CreateDatabase' },
-  CREATE_TABLE: { database: 'CreateTable', table: 'CreateTable' },
-  DELETE: { table: 'DeletePartition' },
-  DESCRIBE: { database: 'GetDatabase', table: 'GetTable' },
-  DROP: { database: 'DeleteDatabase', table: 'DeleteTable' },
-  INSERT: { table: 'CreatePartition' },
-};
-
-/** The call that most likely needed a permission on a database or table. */
-export function callNeeding(permission: string | undefined, on: GlueCall['takes']): GlueCall {
-  const name = CALLS[permission ?? '']?.[on] ?? (on === 'table' ? QUERY : 'GetDatabase');
-  return GLUE_CALLS.filter((call) => call.name === name)[0];
-}

@@ -1,6 +1,5 @@
 export * from './error-messages';
 export * from './explain';
 export * from './questions';
-export * from './read-assertions';
 export * from './refusal-questions';
 export * from './step';

@@ -1,19 +1,20 @@
-import { accountsOf, Asked } from './questions';
+import { Asked } from './questions';
 import { Question } from './step';
 import { allTablesOf, compare, comparePrincipals, holdsAddress, Located, Principal, uniqueBy } from '../../catalog';
-import { AccessModel, addressesOf, behind, isTable, linkOf, Subject } from '../access';
+import { AccessModel, isTable, linkOf, Links, Subject } from '../access';
+import { accountsOf } from '../search';
 
 // A message that leaves out the database, or the table too, is about something that the principal has to do with.
 
 function holds(model: AccessModel, principal: Principal, subject: Subject): boolean {
-  return model.rightsOf(principal, subject).some((right) => comparePrincipals(right.principal, principal) === 'same');
+  return model.permissionsOf(principal, subject).some((right) => comparePrincipals(right.principal, principal) === 'same');
 }
 
 /** The real databases and tables on which, or on a link to which, the principal holds anything. */
 function heldBy(model: AccessModel, principal: Principal): Subject[] {
   const held = [...model.subjects.all].filter((subject) =>
     (isTable(subject) || subject.object.kind === 'database') && holds(model, principal, subject));
-  return uniqueBy(held.map((subject) => behind(model, subject)), ({ id }) => id);
+  return uniqueBy(held.map((subject) => model.subjects.behind(subject)), ({ id }) => id);
 }
 
 /** The real databases that a principal has to do with, or else all that its account has or links to. */
@@ -23,7 +24,7 @@ export function likelyDatabases(model: AccessModel, principal: Principal): Subje
   const held = heldBy(model, principal).map((subject) => subjects.databaseOf(subject));
   const own = [...subjects.all]
     .filter(({ object }) => object.kind === 'database' && accounts.includes(object.catalogId));
-  return uniqueBy((held.length > 0 ? held : own).map((database) => behind(model, database)), ({ id }) => id);
+  return uniqueBy((held.length > 0 ? held : own).map((database) => model.subjects.behind(database)), ({ id }) => id);
 }
 
 /**
@@ -45,15 +46,17 @@ export function likelyTables(model: AccessModel, principal: Principal, isEachWan
 }
 
 export function tablesHolding(model: AccessModel, address: string): Subject[] {
-  return [...model.subjects.all].filter((subject) =>
-    addressesOf(model.subjects, subject).some((each) => holdsAddress(each, address) === 'same'));
+  return [...model.subjects.all].filter((subject) => {
+    const files = model.locations.filesOf(subject);
+    return files.kind === 'stated' && files.addresses.some((each) => holdsAddress(each, address) === 'same');
+  });
 }
 
 /** Each way for the principal to name a real table: by a link of its account, or as it is in its own catalog. */
 export function questionsReaching(model: AccessModel, { principal, call, region }: Asked, table: Subject): Question[] {
   const { kind, table: name } = table.object;
   const isThere = (named: Located): boolean => region === undefined || compare(named.region, region) !== 'different';
-  const links = linkOf(table) ? [] : model.linksTo(table);
+  const links = linkOf(table) ? [] : Links.of(model).to(table);
   const names = [...links, table].map((each): Located => ({
     object: each.object.kind === 'database' ? { ...each.object, kind, table: name } : each.object,
     region: each.region,

@@ -1,6 +1,7 @@
 import { Question } from './step';
-import { CatalogObject, compare, comparePrincipals, GlueCall, Principal, uniqueBy } from '../../catalog';
-import { AccessModel, behind, databasesNamed, linkOf, Subject, subjectId, tablesNamed, TypedName } from '../access';
+import { CatalogObject, compare, GlueCall, Principal, uniqueBy } from '../../catalog';
+import { AccessModel, linkOf, Subject, subjectId } from '../access';
+import { accountsOf, databasesNamed, tablesNamed, TypedName } from '../search';
 
 /** A call by a principal, in one Region or in each where its name means something. */
 export interface Asked {
@@ -11,19 +12,12 @@ export interface Asked {
   readonly mayBeNew?: boolean;
 }
 
-/** The account that a principal calls in. One with no account of its own calls where it has grants. */
-export function accountsOf(model: AccessModel, principal: Principal): string[] {
-  if (principal.account !== undefined) return [principal.account];
-  const own = model.lake.grants.filter((grant) => comparePrincipals(grant.principal, principal) === 'same');
-  return [...new Set(own.map(({ place }) => place.account))];
-}
-
 /** What a typed name means to the principal: something in its own catalog, or else what it lacks a link to. */
 export function questionsAbout(model: AccessModel, asked: Asked, name: TypedName): Question[] {
   const { principal, call, region, mayBeNew } = asked;
   const inRegion = (subject: Subject): boolean => region === undefined || compare(subject.region, region) !== 'different';
   const databases = databasesNamed(model, name);
-  const objectsIn = (holders: Subject[]): Subject[] => call.takes === 'database' ? holders.map((holder) => behind(model, holder))
+  const objectsIn = (holders: Subject[]): Subject[] => call.takes === 'database' ? holders.map((holder) => model.subjects.behind(holder))
     : tablesNamed(model, holders, name.table ?? '*', mayBeNew || call.needsOn === 'container');
 
   return accountsOf(model, principal).flatMap((account) => {
@@ -36,7 +30,7 @@ export function questionsAbout(model: AccessModel, asked: Asked, name: TypedName
     const elsewhere = own.length > 0 ? own : databases.filter((database) => !linkOf(database));
     const candidates = uniqueBy(objectsIn(elsewhere.length > 0 ? elsewhere : databases), subjectId);
     // Dev and prod may each have a database of that name.
-    const held = candidates.filter((subject) => model.rightsOf(principal, subject).length > 0);
+    const held = candidates.filter((subject) => model.permissionsOf(principal, subject).length > 0);
     return (held.length > 0 ? held : candidates).map((meant) =>
       ({ ...ask({ kind: 'database', catalogId: account, database: name.database }, meant, region ?? meant.region), meant }));
   });

@@ -1,18 +1,16 @@
-import { followCall } from './call-path';
-import { callNeeding, Refusal } from './error-messages';
+import { Refusal } from './error-messages';
 import { explain } from './explain';
 import { likelyDatabases, likelyTables, questionsReaching, tablesHolding } from './likely-tables';
-import { isUnmade } from './object-step';
-import { accountsOf, Asked, questionsAbout, questionsOnOwn } from './questions';
+import { Asked, questionsAbout, questionsOnOwn } from './questions';
 import { Denial, Question } from './step';
 import {
-  compare, comparePrincipals, display, GlueCall, identityOf, isRegion, listOf, Located, NearMisses, ownerOf, Principal,
-  QUERY, quote, uniqueBy,
+  callNeeding, compare, comparePrincipals, display, GlueCall, identityOf, isRegion, listOf, Located, NearMisses,
+  ownerOf, Principal, QUERY, quote, uniqueBy,
 } from '../../catalog';
-import {
-  AccessModel, findPrincipals, isSpelled, linkOf, nameOfSubject, Subject, subjectId, TypedName, UnknownNameError,
-} from '../access';
+import { AccessModel, followLinks, isSpelled, isUnmade, linkOf, Links, Subject, subjectId } from '../access';
 import { asTable } from '../model';
+import { accountsOf, findPrincipals, TypedName, UnknownNameError } from '../search';
+import { nameOfSubject } from '../wording';
 
 /** Pointing a database or table at a registered location, by whichever call. */
 const USE_LOCATION: GlueCall = { name: 'use', takes: 'table', needs: ['DATA_LOCATION_ACCESS'], databaseLink: 'target' };
@@ -137,7 +135,7 @@ class Inquiry {
     const { model, given, refusal } = this;
     const { call, named, meant } = question;
     const isReading = !given.call && refusal.kind === 'permission' && [QUERY, 'GetTable'].includes(call.name);
-    if (!isReading || !isUnmade(model, meant ?? followCall(model, call, named).actsOn)) return [question];
+    if (!isReading || !isUnmade(model, meant ?? followLinks(model, call, named).actsOn)) return [question];
     const note = 'The inputs make no such table. Whoever may not create one gets this message while it is absent.';
     const creating = { ...question, call: callNeeding('CREATE_TABLE', 'table'), note };
     const reading = { ...question, note: 'This is the path if the table was made elsewhere.' };
@@ -202,7 +200,7 @@ class Inquiry {
     const accounts = accountsOf(this.model, this.given.principal);
     const isOwn = ({ object }: Located): boolean =>
       accounts.some((account) => compare(object.catalogId, account) !== 'different');
-    const links = linkOf(subject) ? [] : this.model.linksTo(subject).filter(isOwn);
+    const links = linkOf(subject) ? [] : Links.of(this.model).to(subject).filter(isOwn);
     const spell = (name: string | undefined): string | undefined => name && display(name).toLowerCase();
     return [...links, ...links.length === 0 || isOwn(subject) ? [subject] : []]
       .map(({ object: { database, table = subject.object.table } }) =>

@@ -1,7 +1,7 @@
 import { Finding } from './finding';
-import { constructsBehind } from './phrases';
 import { Site } from '../model';
 import { dig } from '../template';
+import { constructsBehind } from '../wording';
 
 /** The start of the id that acknowledges a rule, and the name of the validation plugin. */
 export const NAMESPACE = 'LakeFormation';

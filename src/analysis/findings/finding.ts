@@ -1,6 +1,6 @@
-import { Fix } from './fix';
 import { CatalogObject, Principal, Privileges, uniqueBy } from '../../catalog';
 import { Lake, Link, Site, siteKey } from '../model';
+import { Fix } from '../wording';
 
 export type Severity = 'error' | 'warning' | 'info';
 

@@ -6,4 +6,5 @@ export * from './principal-index';
 export * from './roles';
 export * from './site';
 export * from './storage';
+export { Matches, SymbolIndex } from './symbol-index';
 export * from './views';

@@ -1,9 +1,5 @@
-import { Roles } from './roles';
 import { Site } from './site';
-import {
-  allOf, compare, groupBy, Guarded, isAllowed, isLakeServiceLinkedRole, Match, PolicyJudge, Principal, ResourcePolicy,
-  UNKNOWN_POLICY,
-} from '../../catalog';
+import { groupBy, ResourcePolicy } from '../../catalog';
 
 export interface KmsKey extends Site {
   readonly arn: string;
@@ -28,15 +24,12 @@ export function isAwsManagedKey(key: string): boolean {
   return key.includes(':alias/aws/');
 }
 
-/** Lake Formation's service-linked role has only AWS's policies, which allow nothing of KMS. */
-const NO_STATEMENTS = new PolicyJudge([], true);
-
-/** The KMS keys that the inputs create, and who may use them. */
+/** The KMS keys that the inputs create. */
 export class KmsKeys {
   private readonly byArn: ReadonlyMap<string, KmsKey[]>;
   private readonly aliases: ReadonlyMap<string, KeyAlias[]>;
 
-  constructor(keys: readonly KmsKey[], aliases: readonly KeyAlias[], private readonly roles: Roles) {
+  constructor(keys: readonly KmsKey[], aliases: readonly KeyAlias[]) {
     this.byArn = groupBy(keys, ({ arn }) => arn);
     this.aliases = groupBy(aliases, ({ arn }) => arn);
   }
@@ -46,32 +39,8 @@ export class KmsKeys {
     return this.arnsOf(key).flatMap((arn) => this.byArn.get(arn) ?? []);
   }
 
-  /**
-   * Whether a role or user may take every one of the actions on a key, by the key's policy and its own.
-   * KMS grants, which no template can hold, are not counted.
-   *
-   * @param key the ARN of a key or of an alias
-   * @see https://docs.aws.amazon.com/kms/latest/developerguide/key-policy-default.html
-   */
-  public mayUseKey(principal: Principal, key: string, actions: readonly string[]): Match {
-    const account = key.split(':')[4] ?? key;
-    // The policy of such a key allows all of its account, through its service, and no one else.
-    if (isAwsManagedKey(key)) return principal.account === undefined ? 'unknown' : compare(principal.account, account);
-
-    const own = isLakeServiceLinkedRole(principal) ? NO_STATEMENTS : this.roles.judgeOf(principal);
-    const answers = this.arnsOf(key).flatMap((arn): Match[] => {
-      // A policy names a key by its own ARN, which an alias from elsewhere does not tell.
-      if (arn.includes(':alias/')) return ['unknown'];
-      const policies = this.byArn.get(arn)?.map(({ policy }) => policy) ?? [UNKNOWN_POLICY];
-      return policies.map((policy) => {
-        const guarded: Guarded = { account, policy, mustDelegate: true };
-        return allOf(...actions.map((action) => isAllowed(principal, own, { action, arn }, guarded)));
-      });
-    });
-    return answers.every((answer) => answer === answers[0]) ? answers[0] : 'unknown';
-  }
-
-  private arnsOf(key: string): string[] {
+  /** The ARN of the key behind an ARN or an alias's. An alias from elsewhere stays as it is. */
+  public arnsOf(key: string): string[] {
     return this.aliases.get(key)?.map(({ keyArn }) => keyArn) ?? [key];
   }
 }

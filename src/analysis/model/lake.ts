@@ -1,20 +1,19 @@
 import { Definitions } from './definitions';
 import {
-  Administrator, asTable, Declared, Grant, isLink, KnownGrant, Link, RegisteredLocation, Settings, Table,
+  Administrator, asTable, Database, Declared, Grant, isLink, KnownGrant, Link, RegisteredLocation, Settings, Table,
   TableBucket, TagAssociation, Use, Workload,
 } from './entities';
 import { GrantIndex, pathOf, pathWithin } from './grant-index';
 import { CatalogEncryption, KeyAlias, KmsKey, KmsKeys } from './kms-keys';
-import { LinkSamples } from './link-samples';
 import { Enforcement, Migration, OptIn } from './migration';
 import { IamContents, Roles } from './roles';
 import { BlindSpot, coexist, Resource, Site } from './site';
-import { Bucket, BucketPolicy, Storage } from './storage';
+import { Storage, StorageContents } from './storage';
 import { Matches, SymbolIndex } from './symbol-index';
 import { View } from './views';
 import {
-  CatalogObject, compare, comparePrincipals, databaseOf, GrantTerms, isKnown, keyText, Located, names,
-  objectKey, Principal, reaches, remember, sameDatabase, shows, uniqueBy,
+  CatalogObject, databaseOf, GrantTerms, isKnown, keyText, Located, names, objectKey, Principal, remember, sameDatabase,
+  uniqueBy,
 } from '../../catalog';
 import { Template } from '../template';
 
@@ -37,7 +36,7 @@ function notAmong(declared: readonly Declared[], imported: readonly Link[]): Lin
 }
 
 /** What a reader finds in its inputs. */
-export interface Contents extends IamContents {
+export interface Contents extends IamContents, StorageContents {
   /** Everything that can be granted on, links included. */
   readonly declared: readonly Declared[];
   readonly grants: readonly Grant[];
@@ -47,9 +46,7 @@ export interface Contents extends IamContents {
   readonly importedLinks?: readonly Link[];
   readonly enforcements?: readonly Enforcement[];
   readonly optIns?: readonly OptIn[];
-  readonly buckets?: readonly Bucket[];
   readonly tableBuckets?: readonly TableBucket[];
-  readonly bucketPolicies?: readonly BucketPolicy[];
   readonly keys?: readonly KmsKey[];
   readonly keyAliases?: readonly KeyAlias[];
   readonly catalogEncryptions?: readonly CatalogEncryption[];
@@ -64,7 +61,7 @@ export interface Contents extends IamContents {
   readonly resources?: ReadonlyMap<string, readonly Resource[]>;
 }
 
-/** The links, grants and catalog objects of all the inputs, indexed for the rules. */
+/** The links, grants and catalog objects of all the inputs, indexed by name. What they let anyone do is not decided here. */
 export class Lake {
   public readonly templates: readonly Template[];
   public readonly declared: readonly Declared[];
@@ -94,12 +91,10 @@ export class Lake {
 
   private readonly definitions: Definitions;
   private readonly declaredByName = new SymbolIndex<Declared>();
-  private readonly readers = new Map<Link, KnownGrant[]>();
-  private readonly seers = new Map<Link, Map<Principal | undefined, boolean>>();
+  private readonly linkGrants = new Map<Link, KnownGrant[]>();
   private readonly linksByName = new SymbolIndex<Link>();
   private readonly linksByTarget = new SymbolIndex<Link>();
   private readonly grantsOnData: GrantIndex;
-  private readonly samples: LinkSamples;
 
   constructor(private readonly contents: readonly Contents[]) {
     this.templates = contents.flatMap(({ templates = [] }) => templates);
@@ -112,7 +107,7 @@ export class Lake {
     this.migration = new Migration(enforcements, contents.flatMap(({ optIns = [] }) => optIns));
     this.roles = new Roles(contents);
     const keyAliases = contents.flatMap((each) => each.keyAliases ?? []);
-    this.keys = new KmsKeys(contents.flatMap(({ keys = [] }) => keys), keyAliases, this.roles);
+    this.keys = new KmsKeys(contents.flatMap(({ keys = [] }) => keys), keyAliases);
     this.catalogEncryptions = contents.flatMap(({ catalogEncryptions = [] }) => catalogEncryptions);
     this.workloads = contents.flatMap(({ workloads = [] }) => workloads);
     this.views = contents.flatMap(({ views = [] }) => views);
@@ -126,8 +121,7 @@ export class Lake {
     this.tableBuckets = contents.flatMap(({ tableBuckets = [] }) => tableBuckets);
     this.knownGrants = this.grants.filter(isKnown);
     this.locations = this.declared.filter((each) => each.type === 'location');
-    const bucketPolicies = contents.flatMap((each) => each.bucketPolicies ?? []);
-    this.storage = new Storage(this.locations, contents.flatMap(({ buckets = [] }) => buckets), bucketPolicies);
+    this.storage = new Storage(this.locations, contents);
     this.uses = [
       ...this.knownGrants,
       ...this.associations.filter(isKnown),
@@ -136,11 +130,6 @@ export class Lake {
     ];
     this.definitions = new Definitions(this.declared);
     this.grantsOnData = new GrantIndex(this.grants.filter(({ object }) => !object || !NO_DATA.includes(object.kind)));
-    this.samples = new LinkSamples(this.usableLinks, {
-      maySee: (link, principal) => this.maySee(link, principal),
-      namedFor: (principal) => [...this.grantsOnData.find([], principal)]
-        .flatMap(({ object }) => object?.database === undefined ? [] : [...this.linksByName.find(pathOf(object))]),
-    });
     this.index();
   }
 
@@ -204,18 +193,13 @@ export class Lake {
     return this.declaredByName.find(pathOf(database.object)).some((entity) => names(database, entity) !== 'different');
   }
 
-  /** Links whose target may have this object's names, in any catalog and Region. */
-  public linksToNamesOf(object: CatalogObject): Matches<Link> {
-    return object.database === undefined ? Matches.NONE : this.linksByTarget.find(pathWithin(object));
-  }
-
   /**
-   * The same, thinned out for a question that does not turn on a link's own name. Of links that are alike in all else,
-   * it keeps the first, the last, and the first that the principal may see.
+   * Links whose target may have this object's names, in any catalog and Region.
+   *
+   * @param pick narrows each list of links whose targets have the same names
    */
-  public sampleLinksTo(object: CatalogObject, principal?: Principal): Matches<Link> {
-    if (object.database === undefined) return Matches.NONE;
-    return this.linksByTarget.find(pathWithin(object), (links) => this.samples.of(links, principal));
+  public linksToNamesOf(object: CatalogObject, pick?: (links: readonly Link[]) => readonly Link[]): Matches<Link> {
+    return object.database === undefined ? Matches.NONE : this.linksByTarget.find(pathWithin(object), pick);
   }
 
   /** Links that may have this object's names, in any catalog and Region. */
@@ -228,32 +212,22 @@ export class Lake {
     return this.grantsOnData.find(pathWithin(object), principal);
   }
 
-  /** The grants that certainly name this link, for reading through it. Whoever holds DROP alone only looks after it. */
-  public readersOf(link: Link): KnownGrant[] {
-    return remember(this.readers, link, () => this.grantsFor(link).find(pathOf(link.object)).alike
+  /** The grants that are written on a link, for reading through it. Whoever holds DROP alone only looks after it. */
+  public grantsOnLink(link: Link): KnownGrant[] {
+    return remember(this.linkGrants, link, () => this.grantsOnData.find(pathOf(link.object)).alike
       .filter((grant) => grant.permissions.some((permission) => permission !== 'DROP')).filter(isKnown)
       .filter((grant) => names(grant, link) === 'same' && coexist(grant, link)));
   }
 
-  /** False only where no grant could let the principal (or, with none given, anyone) see the link. */
-  public maySee(link: Link, principal?: Principal): boolean {
-    const answers = remember(this.seers, link, () => new Map<Principal | undefined, boolean>());
-    const answerFor = (who?: Principal): boolean => remember(answers, who, () =>
-      this.grantsFor(link).hasAny(link, pathOf(link.object), who, (grant) => {
-        const match = shows(grant, link);
-        // With the account unknown, a target could pass for a link of the same name.
-        return match === 'same' || (match === 'unknown' && reaches(grant, link.target) !== 'same');
-      }));
-    return answerFor() && answerFor(principal);
+  /** Grants on any database or table, or by tags, that may be to this principal. */
+  public grantsTo(principal: Principal): Matches<Grant> {
+    return this.grantsOnData.find([], principal);
   }
 
-  /** False only where no grant could give the principal anything on the link's target. */
-  public mayHoldTarget({ target }: Link, principal: Principal): boolean {
-    return this.grantsOnData.hasAny(target, pathWithin(target.object), principal, (grant) => {
-      const match = reaches(grant, target);
-      // Likewise, a link could pass for its target.
-      return match === 'same' || (match === 'unknown' && !(isKnown(grant) && this.linkNamedBy(grant, grant)));
-    });
+  /** The database that something is or lies in, if the inputs create it and it is no link. */
+  public databaseAround(use: Use): Database | undefined {
+    const database = this.definitionOf({ object: databaseOf(use.object), region: use.region }, use);
+    return database?.type === 'database' ? database : undefined;
   }
 
   /** The same lake with only some of its grants. */
@@ -268,15 +242,5 @@ export class Lake {
     if (isKnown(grant) && this.linkNamedBy(grant, grant)) on = 'link';
     else if (isKnown(grant) && object?.kind === 'table' && this.tableOf(grant)?.isView) on = 'view';
     return { principal, object, permissions, grantable, account, partition, on };
-  }
-
-  /** Data lake administrators see every link in their account and Region. */
-  public mayAdminister(link: Link, principal: Principal): boolean {
-    return this.administrators.some((administrator) => comparePrincipals(administrator.principal, principal) !== 'different'
-      && compare(administrator.place.region, link.region) !== 'different');
-  }
-
-  private grantsFor(link: Link): GrantIndex {
-    return link.object.kind === 'database' ? this.grantsOnData.onDatabases : this.grantsOnData;
   }
 }

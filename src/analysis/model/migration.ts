@@ -1,5 +1,5 @@
 import { Settings, Use } from './entities';
-import { isResource, Site } from './site';
+import { isDeployedWith, isResource, Site } from './site';
 import {
   allTablesOf, CatalogObject, databaseOf, groupBy, keyText, Located, objectKey, Principal, principalId, tableOf,
 } from '../../catalog';
@@ -35,18 +35,14 @@ export class Migration {
   public enforcementOf({ object, region }: Located, given?: Site): Enforcement | undefined {
     if (this.enforcements.length === 0 || object.database === undefined) return undefined;
     const scopes = [databaseOf(object), ...object.table === undefined ? [] : [tableOf(object)]];
-    return scopes.flatMap((scope) => this.enforcementsById.get(idOf(scope, region)) ?? []).find(isSureWith(given));
+    return scopes.flatMap((scope) => this.enforcementsById.get(idOf(scope, region)) ?? []).find((site) => isDeployedWith(site, given));
   }
 
   public optInOf(principal: Principal, { object, region }: Located, given?: Site): OptIn | undefined {
     if (this.optIns.length === 0 || object.database === undefined) return undefined;
     const scopes = object.table === undefined ? [object] : [tableOf(object), allTablesOf(object)];
-    return scopes.flatMap((scope) => this.optInsById.get(idOf(scope, region, principal)) ?? []).find(isSureWith(given));
+    return scopes.flatMap((scope) => this.optInsById.get(idOf(scope, region, principal)) ?? []).find((site) => isDeployedWith(site, given));
   }
-}
-
-function isSureWith(given: Site | undefined): (site: Site) => boolean {
-  return ({ conditions }) => conditions.every((fact) => given?.conditions.includes(fact));
 }
 
 /** Whether the defaults of some settings are in force when something of their account and Region is created. */

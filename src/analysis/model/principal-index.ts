@@ -9,16 +9,16 @@ export function indexKeyOf(principal: Principal): IndexKey {
 /** So few searches take less time as scans than building the index does. */
 const SCANS = 8;
 
-/** Finds those of some principals that may be, hold or belong to another. It can give others too. */
-export class PrincipalIndex {
-  private index?: SymbolIndex<Principal>;
+/** Finds the items whose principals may be, hold or belong to another. It can give others too. */
+export class PrincipalIndex<T> {
+  private index?: SymbolIndex<T>;
   private searches = 0;
 
-  constructor(private readonly principals: readonly Principal[]) {}
+  constructor(private readonly items: readonly T[], private readonly principalOf: (item: T) => Principal) {}
 
-  public near(principal: Principal): Matches<Principal> {
-    if (++this.searches <= SCANS) return new Matches((test) => this.principals.find(test));
-    this.index ??= SymbolIndex.of(this.principals, (each) => [indexKeyOf(each)]);
+  public near(principal: Principal): Matches<T> {
+    if (++this.searches <= SCANS) return new Matches((test) => this.items.find(test));
+    this.index ??= SymbolIndex.of(this.items, (item) => [indexKeyOf(this.principalOf(item))]);
     return this.index.find([indexKeyOf(principal)]);
   }
 }

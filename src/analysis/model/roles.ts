@@ -1,8 +1,9 @@
 import { Site } from './site';
-import { Matches, SymbolIndex } from './symbol-index';
+import { SymbolIndex } from './symbol-index';
 import {
-  awsManagedPolicy, compare, groupBy, isIamIdentity, parsePrincipal, PolicyJudge, Principal, principalId, remember,
-  ResourcePolicy, Statement, uniqueBy,
+  awsManagedPolicy, Caller, compare, groupBy, iamGroupPrincipal, isIamIdentity, isLakeServiceLinkedRole,
+  MANAGED_POLICY_ACTIONS, parsePrincipal, PolicySet, Principal, principalId, remember, ResourcePolicy, Statement,
+  uniqueBy, unreadStatement,
 } from '../../catalog';
 
 /** A role, a user or a group. */
@@ -35,8 +36,6 @@ export interface Policy extends Site {
   /** The `attachmentKey` of each role, user and group that it attaches itself to. */
   readonly attachedTo: readonly string[];
   readonly statements: readonly Statement[];
-  /** False where some of its statements could not be read. */
-  readonly isComplete: boolean;
 }
 
 /** What a reader finds of IAM. */
@@ -48,16 +47,24 @@ export interface IamContents {
   readonly policies?: readonly Policy[];
 }
 
-/** Each of its statements says which policy it is in. */
-type RoleStatement = Statement & { readonly site: Site };
-
-export type RoleJudge = PolicyJudge<RoleStatement>;
-
-/** A policy that may apply to someone. */
-interface Applied {
-  readonly policy: Policy;
-  readonly isCertain: boolean;
+/** A statement, with the policy that it is in. What is attached in another app has none. */
+export interface PlacedStatement extends Statement {
+  readonly site?: Site;
+  /** Set on a statement of one of AWS's own policies. */
+  readonly isOfAws?: boolean;
 }
+
+export type IamCaller = Caller<PlacedStatement>;
+
+const MADE_ELSEWHERE = unreadStatement({ kind: 'identity' });
+
+/** Lake Formation lets its service-linked role use each location that is registered with it, and no KMS key. */
+const SERVICE_LINKED: Statement = {
+  effect: 'Allow',
+  actions: { patterns: ['s3:*'], isNegated: false },
+  resources: { patterns: ['*'], isNegated: false },
+  isConditional: false,
+};
 
 /** How a policy names what it is attached to. IAM ignores the case of names. */
 export function attachmentKey(kind: string, name: string): string {
@@ -72,9 +79,8 @@ export class Roles {
   private readonly groups: ReadonlyMap<string, PolicyHolder[]>;
   private readonly managedByArn: ReadonlyMap<string | undefined, Policy[]>;
   private readonly attached = new SymbolIndex<Policy>();
-  private readonly attachedIncomplete = new SymbolIndex<Policy>();
   private readonly memberships = new SymbolIndex<Membership>();
-  private readonly judges = new Map<string, RoleJudge>();
+  private readonly callers = new Map<string, IamCaller>();
 
   constructor(contents: readonly IamContents[]) {
     const roles = contents.flatMap((each) => each.roles ?? []);
@@ -85,10 +91,7 @@ export class Roles {
     this.groups = groupBy(contents.flatMap(({ groups = [] }) => groups), ({ key, place }) => `${place.account} ${key}`);
     this.managedByArn = groupBy(policies, ({ arn }) => arn);
     for (const policy of policies) {
-      for (const key of policy.attachedTo) {
-        this.attached.add([key], policy);
-        if (!policy.isComplete) this.attachedIncomplete.add([key], policy);
-      }
+      for (const key of policy.attachedTo) this.attached.add([key], policy);
     }
     for (const membership of contents.flatMap((each) => each.memberships ?? [])) {
       this.memberships.add([membership.user], membership);
@@ -108,62 +111,78 @@ export class Roles {
     return this.identities.has(principalId(principal));
   }
 
-  /** Every role and user that the inputs create, or attach a policy to. */
+  /** Every role, user and group that the inputs create, attach a policy to, or put in a group. */
   public get principals(): Principal[] {
-    const named = [...this.attached.find([undefined])].flatMap(({ attachedTo, place: { partition, account } }) =>
-      attachedTo.map((key) => parsePrincipal(`arn:${partition}:iam::${account}:${key}`)));
-    const created = [...this.identities.values()].map(([{ principal }]) => principal);
-    return uniqueBy([...created, ...named.filter(isIamIdentity)], principalId);
+    const principalFor = (key: string, { place: { partition, account } }: Site): Principal => key.startsWith('group/')
+      ? iamGroupPrincipal(partition, account, key.slice('group/'.length))
+      : parsePrincipal(`arn:${partition}:iam::${account}:${key}`);
+    return uniqueBy([
+      ...[...this.identities.values()].map(([{ principal }]) => principal),
+      ...[...this.groups.values()].map(([group]) => principalFor(group.key, group)),
+      ...[...this.attached.find([undefined])].flatMap((each) => each.attachedTo.map((key) => principalFor(key, each))),
+      ...[...this.memberships.find([undefined])].map((membership) => principalFor(membership.user, membership)),
+    ], principalId);
   }
 
-  /** Judges by the statements that may apply, which are all of them only for an identity that the inputs create. */
-  public judgeOf(principal: Principal): RoleJudge {
-    return remember(this.judges, principalId(principal), () => {
-      if (!isIamIdentity(principal)) return judgeBy([undefined]);
-      const account = principal.account ?? '';
-      const key = attachmentKey(principal.kind, principal.name);
-      const ofGroups = this.memberships.find([key]).filter((each) => mayBeIn(each, account)).flatMap((membership) => {
-        const isMember = membership.user === key && membership.conditions.length === 0;
-        const { group } = membership;
-        const own = this.policiesOf(group, account, this.groups.get(`${account} ${group}`));
-        const policies = [...own, ...this.maybeAttachedTo(group, account)];
-        return policies.map((each) => each && { ...each, isCertain: each.isCertain && isMember });
-      });
-      const own = this.policiesOf(key, account, this.identities.get(principalId(principal)));
-      const isComplete = areComplete([...own, ...ofGroups])
-        && !this.attachedIncomplete.find([key]).some((policy) => mayBeIn(policy, account));
-      // Any policy may be attached to a role whose name is wholly unknown, so those are read last.
-      const more = (): RoleStatement[] => statementsOf([...this.maybeAttachedTo(key, account), ...ofGroups]);
-      return new PolicyJudge(statementsOf(own), isComplete, more);
+  /** A role, user or group with its policies. Those that the inputs do not hold are there as unread statements. */
+  public callerOf(principal: Principal): IamCaller {
+    return remember(this.callers, principalId(principal), () => {
+      const forms = this.identities.get(principalId(principal)) ?? [];
+      const boundaries = forms.flatMap((identity) =>
+        identity.boundaryArn === undefined ? [] : new PolicySet(this.managed(identity.boundaryArn, identity)));
+      return { principal, boundaries, policies: this.policiesOf(principal, forms) };
     });
   }
 
-  /** A judge for each permissions boundary that the inputs may give an identity. It allows what the boundary does. */
-  public boundariesOf(principal: Principal): RoleJudge[] {
-    return (this.identities.get(principalId(principal)) ?? []).flatMap((identity) =>
-      identity.boundaryArn === undefined ? [] : judgeBy(this.managed(identity.boundaryArn, identity, true)));
+  private policiesOf(principal: Principal, identities: readonly Identity[]): PolicySet<PlacedStatement> {
+    if (isLakeServiceLinkedRole(principal)) return new PolicySet([SERVICE_LINKED]);
+    const isIamGroup = principal.kind === 'iam-group';
+    if (!isIamIdentity(principal) && !isIamGroup) return new PolicySet([MADE_ELSEWHERE]);
+    const account = principal.account ?? '';
+    const key = attachmentKey(isIamGroup ? 'group' : principal.kind, principal.name);
+    const forms = isIamGroup ? this.groups.get(`${account} ${key}`) ?? [] : identities;
+    const ofGroups = this.memberships.find([key]).filter((each) => mayBeIn(each, account))
+      .flatMap((membership) => this.throughGroup(membership, key, account));
+    const own = [...this.heldBy(key, account, forms), ...ofGroups, ...forms.length === 0 ? [MADE_ELSEWHERE] : []];
+    // Any policy may be attached to a role whose name is wholly unknown, so those are read last.
+    return new PolicySet(own, () => new PolicySet(this.maybeAttachedTo(key, account)));
   }
 
-  /** Undefined stands for those that the inputs do not hold. */
-  private policiesOf(key: string, account: string, forms: readonly PolicyHolder[] = []): Array<Applied | undefined> {
-    const isCertain = forms.length === 1;
-    const own = forms.flatMap((holder) => [
-      ...holder.inlinePolicies.map((policy) => ({ policy, isCertain: policy.conditions.length === 0 })),
-      ...holder.managedPolicyArns.flatMap((arn) => this.managed(arn, holder, isCertain)),
+  private throughGroup(membership: Membership, user: string, account: string): PlacedStatement[] {
+    const { group } = membership;
+    const forms = this.groups.get(`${account} ${group}`) ?? [];
+    const unread = { ...unreadStatement({ kind: 'group', name: group.slice('group/'.length) }), site: membership };
+    const statements = [...this.heldBy(group, account, forms), ...this.maybeAttachedTo(group, account)];
+    const isMember = membership.user === user && membership.conditions.length === 0;
+    return [...conditionalUnless(isMember, statements), ...forms.length === 0 ? [unread] : []];
+  }
+
+  /** The statements of the policies that a role, user or group lists, or that are attached to it by its own name. */
+  private heldBy(key: string, account: string, forms: readonly PolicyHolder[]): PlacedStatement[] {
+    const listed = forms.flatMap((holder) => [
+      ...holder.inlinePolicies.flatMap(statementsOf),
+      ...conditionalUnless(forms.length === 1, holder.managedPolicyArns.flatMap((arn) => this.managed(arn, holder))),
     ]);
-    return [...forms.length > 0 ? own : [undefined], ...applying(this.attached.find([key]).alike, key, account)];
+    const attached = this.attached.find([key]).alike.filter((policy) => mayBeIn(policy, account));
+    return [...listed, ...attached.flatMap(statementsOf)];
   }
 
   /** Those that are attached to a name which may turn out to be this one. */
-  private maybeAttachedTo(key: string, account: string): Applied[] {
-    return applying(this.attached.find([key]), key, account).filter(({ policy }) => !policy.attachedTo.includes(key));
+  private maybeAttachedTo(key: string, account: string): PlacedStatement[] {
+    const policies = this.attached.find([key])
+      .filter((policy) => mayBeIn(policy, account) && !policy.attachedTo.includes(key));
+    return conditionalUnless(false, policies.flatMap(statementsOf));
   }
 
-  private managed(arn: string, holder: Site, isCertain: boolean): Array<Applied | undefined> {
-    const statements = awsManagedPolicy(arn);
-    if (statements) return [{ policy: { ...holder, statements, isComplete: true, attachedTo: [] }, isCertain }];
-    const forms = this.managedByArn.get(arn);
-    return forms?.map((policy) => ({ policy, isCertain: isCertain && policy.conditions.length === 0 })) ?? [undefined];
+  private managed(arn: string, site: Site): PlacedStatement[] {
+    const ofAws = awsManagedPolicy(arn);
+    if (!ofAws) {
+      const unread = { ...unreadStatement({ kind: 'policy', name: arn }), site };
+      return this.managedByArn.get(arn)?.flatMap(statementsOf) ?? [unread];
+    }
+    const actions = { patterns: MANAGED_POLICY_ACTIONS, isNegated: true };
+    const others = { ...unreadStatement({ kind: 'other-actions', name: arn }), actions };
+    return [...ofAws, others].map((statement) => ({ ...statement, site, isOfAws: true }));
   }
 }
 
@@ -171,20 +190,11 @@ function mayBeIn({ place }: Site, account: string): boolean {
   return compare(place.account, account) !== 'different';
 }
 
-function applying(attached: Matches<Policy>, key: string, account: string): Applied[] {
-  return attached.filter((policy) => mayBeIn(policy, account))
-    .map((policy) => ({ policy, isCertain: policy.conditions.length === 0 && policy.attachedTo.includes(key) }));
+function statementsOf(site: Policy): PlacedStatement[] {
+  return conditionalUnless(site.conditions.length === 0, site.statements.map((statement) => ({ ...statement, site })));
 }
 
-function statementsOf(policies: ReadonlyArray<Applied | undefined>): RoleStatement[] {
-  return policies.filter((each) => each !== undefined).flatMap(({ policy: site, isCertain }) =>
-    site.statements.map((each) => ({ ...each, site, isConditional: each.isConditional || !isCertain })));
-}
-
-function areComplete(policies: ReadonlyArray<Applied | undefined>): boolean {
-  return policies.every((each) => each?.policy.isComplete);
-}
-
-function judgeBy(policies: ReadonlyArray<Applied | undefined>): RoleJudge {
-  return new PolicyJudge(statementsOf(policies), areComplete(policies));
+/** The statements of a policy that may not be in force apply only as conditional ones do. */
+export function conditionalUnless<S extends Statement>(isInForce: boolean, statements: S[]): S[] {
+  return isInForce ? statements : statements.map((statement) => ({ ...statement, isConditional: true }));
 }

@@ -73,6 +73,11 @@ function isAmong(facts: readonly string[], others: readonly string[]): boolean {
   return facts.every((fact) => given.has(fact));
 }
 
+/** Whether a site is sure to be deployed wherever another is, or always if none is given. */
+export function isDeployedWith({ conditions }: Site, given: Site | undefined): boolean {
+  return conditions.length === 0 || (given !== undefined && isAmong(conditions, given.conditions));
+}
+
 /** Whether both are sure to be deployed, in one account and Region. */
 export function isBeside(a: Site, b: Site): boolean {
   return isIn(a, b.place) && coexist(a, b);

@@ -1,8 +1,10 @@
 import { RegisteredLocation } from './entities';
-import { coexist, isIn, Site } from './site';
+import { conditionalUnless, PlacedStatement } from './roles';
+import { isDeployedWith, Site } from './site';
 import { SymbolIndex } from './symbol-index';
 import {
-  append, foldersAround, groupBy, holdsAddress, isOpaque, Match, Place, remember, ResourcePolicy, s3PathOf,
+  anyOf, append, compare, foldersAround, groupBy, holdsAddress, isOpaque, Match, remember, ResourcePolicy,
+  ResourceStatement, s3PathOf, unreadStatement,
 } from '../../catalog';
 
 export interface Bucket extends Site {
@@ -12,9 +14,32 @@ export interface Bucket extends Site {
   readonly key?: string;
 }
 
-export interface BucketPolicy extends Site, ResourcePolicy {
-  readonly bucketName: string;
+/** The policy of a bucket, a table bucket or a table of S3 Tables. */
+export interface BucketPolicy extends Site {
+  /** A bucket's name, or the ARN of either of the others. */
+  readonly holder: string;
+  readonly statements: ResourcePolicy;
 }
+
+/** A table in a table bucket. Its ARN ends in an id that S3 Tables makes up. */
+export interface S3Table extends Site {
+  readonly bucketArn: string;
+  readonly namespace: string;
+  readonly name: string;
+  readonly arn: string;
+}
+
+/** What a reader finds of S3. */
+export interface StorageContents {
+  readonly buckets?: readonly Bucket[];
+  readonly bucketPolicies?: readonly BucketPolicy[];
+  readonly s3Tables?: readonly S3Table[];
+  readonly s3TablesPolicies?: readonly BucketPolicy[];
+}
+
+export type PlacedPolicy = ReadonlyArray<PlacedStatement & ResourceStatement>;
+
+const MADE_ELSEWHERE = unreadStatement({ kind: 'resource' });
 
 /** A registered location that holds an address, or may. */
 export interface Holder {
@@ -27,12 +52,15 @@ type Folders = Map<string | undefined, RegisteredLocation[]>;
 
 /** Where data lies: the registered locations, and the buckets that the inputs create. */
 export class Storage {
+  public readonly bucketPolicies: readonly BucketPolicy[];
+  public readonly s3TablesPolicies: readonly BucketPolicy[];
   private readonly foldersByBucket = new Map<string, Folders>();
   private readonly registeredBuckets = new SymbolIndex<string>();
   private readonly bucketsByName: ReadonlyMap<string | undefined, Bucket[]>;
-  private readonly policies = new SymbolIndex<BucketPolicy>();
+  private readonly policiesByBucket: SymbolIndex<BucketPolicy>;
+  private readonly s3Tables: ReadonlyMap<string, S3Table[]>;
 
-  constructor(locations: readonly RegisteredLocation[], buckets: readonly Bucket[], policies: readonly BucketPolicy[]) {
+  constructor(locations: readonly RegisteredLocation[], contents: readonly StorageContents[]) {
     for (const location of locations) {
       const path = s3PathOf(location.object.locationArn ?? '');
       if (!path) continue;
@@ -40,8 +68,12 @@ export class Storage {
       const folders = remember(this.foldersByBucket, path.bucket, (): Folders => new Map());
       append(folders, isOpaque(path.folder) ? undefined : path.folder, location);
     }
-    this.bucketsByName = groupBy(buckets, ({ name }) => name);
-    for (const policy of policies) this.policies.add([policy.bucketName], policy);
+    this.bucketsByName = groupBy(contents.flatMap(({ buckets = [] }) => buckets), ({ name }) => name);
+    this.bucketPolicies = contents.flatMap(({ bucketPolicies = [] }) => bucketPolicies);
+    this.policiesByBucket = SymbolIndex.of(this.bucketPolicies, ({ holder }) => [holder]);
+    this.s3TablesPolicies = contents.flatMap(({ s3TablesPolicies = [] }) => s3TablesPolicies);
+    const tables = contents.flatMap(({ s3Tables = [] }) => s3Tables);
+    this.s3Tables = groupBy(tables, ({ bucketArn, namespace, name }) => [bucketArn, namespace, name].join('\n'));
   }
 
   /** The registered locations, of any account and Region, that hold an `s3://` address or an ARN. Nearest first. */
@@ -61,37 +93,38 @@ export class Storage {
     return holders.sort((a, b) => depthOf(b) - depthOf(a));
   }
 
-  /** The location of an account and Region through which Lake Formation alone certainly hands out an address. */
-  public governing(address: string, place: Place, site: Site): RegisteredLocation | undefined {
-    if (this.mayBeHybrid(address, place)) return undefined;
-    return this.locationsHolding(address)
-      .find(({ location, match }) => match === 'same' && isIn(location, place) && coexist(location, site))?.location;
-  }
-
-  /** Whether the nearest location that an account and Region register above an address may be in hybrid mode. */
-  public mayBeHybrid(address: string, place: Place): boolean {
-    for (const { location, match } of this.locationsHolding(address).filter((each) => isIn(each.location, place))) {
-      if (location.mayBeHybrid) return true;
-      if (match === 'same' && location.conditions.length === 0) return false;
-    }
-    return false;
-  }
-
   /** The bucket that an address or ARN certainly lies in, in each form that the inputs can create it in. */
   public bucketsAt(address: string): readonly Bucket[] {
     return this.bucketsByName.get(s3PathOf(address)?.bucket) ?? [];
   }
 
-  /** The statements of every policy that may be on a bucket of the inputs. */
-  public policyOf(bucket: Bucket): ResourcePolicy {
-    const policies = [...this.policies.find([bucket.name])];
-    const statements = policies.flatMap((policy) => {
-      const isDeployed = policy.conditions.every((fact) => bucket.conditions.includes(fact));
-      const isCertain = isDeployed && policy.bucketName === bucket.name;
-      return isCertain ? policy.statements : policy.statements.map((each) => ({ ...each, isConditional: true }));
-    });
-    return { statements, isComplete: policies.every(({ isComplete }) => isComplete) };
+  /** The statements of every policy that may be on a bucket. A bucket has one, so another app's is there or none is. */
+  public policyOf(name: string): PlacedPolicy {
+    const [bucket] = this.bucketsByName.get(name) ?? [];
+    const isInForce = (policy: BucketPolicy): boolean => policy.holder === name && isDeployedWith(policy, bucket);
+    const policies = [...this.policiesByBucket.find([name])];
+    const unread = bucket || policies.some(isInForce) ? [] : [MADE_ELSEWHERE];
+    return [...policies.flatMap((policy) => statementsOf(policy, isInForce(policy))), ...unread];
   }
+
+  /** The ARN of a table in a table bucket, if the inputs create it. */
+  public s3TableArnOf(bucketArn: string, namespace: string, name: string): string | undefined {
+    const forms = this.s3Tables.get([bucketArn, namespace, name].join('\n'));
+    return forms?.length === 1 ? forms[0].arn : undefined;
+  }
+
+  /** The statements of the policies that may be on a table of S3 Tables, or on its table bucket. */
+  public s3TablesPolicyOf(bucketArn: string, tableArn: string, isBucketCreated: boolean): PlacedPolicy {
+    const statements = this.s3TablesPolicies.flatMap((policy) => {
+      const match = anyOf(compare(policy.holder, bucketArn), compare(policy.holder, tableArn));
+      return match === 'different' ? [] : statementsOf(policy, match === 'same' && policy.conditions.length === 0);
+    });
+    return [...statements, ...isBucketCreated ? [] : [MADE_ELSEWHERE]];
+  }
+}
+
+function statementsOf(site: BucketPolicy, isInForce: boolean): PlacedPolicy {
+  return conditionalUnless(isInForce, site.statements.map((statement) => ({ ...statement, site })));
 }
 
 function depthOf({ location }: Holder): number {

@@ -4,11 +4,9 @@ import { LakeViewer } from './lake-view';
 import {
   describeColumns, display, groupBy, intersection, isAll, isNone, overlap, principalId, remember,
 } from '../../catalog';
-import {
-  countRights, describeAssumption, describeDoubts, describeRight, Holding, labelOf, labelOfSubject, placeOf, Right,
-  subjectsIn,
-} from '../access';
+import { countRights, Holding, Right, subjectsIn } from '../access';
 import { Diff } from '../diff';
+import { describeAssumption, describeDoubts, describeRight, labelOf, labelOfSubject, placeOf } from '../wording';
 
 interface Change extends Holding {
   readonly kind: ChangeRow['kind'];

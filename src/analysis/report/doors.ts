@@ -2,10 +2,10 @@ import { Door, Piece } from './data';
 import { Pool } from './pool';
 import {
   allTablesOf, compare, generated, GLUE_CALLS, GlueCall, isAccountOrWider, isGroup, isOpaque, opaque, Principal,
-  principalId, QUERY,
+  principalId, QUERY, worstAnswer,
 } from '../../catalog';
-import { AccessModel } from '../access';
-import { explain, Step, worstAnswer } from '../explain';
+import { AccessModel, Links } from '../access';
+import { explain, ExplainedStep } from '../explain';
 import { Link } from '../model';
 
 const STRANGER = 'in question';
@@ -25,7 +25,7 @@ export class Doors {
 
   constructor(private readonly model: AccessModel) {
     this.openToIam = model.lake.usableLinks.filter((link) =>
-      model.listedOn(model.subjects.at(link)).some(({ principal }) => principal.kind === 'iam-allowed-principals'));
+      model.permissionsOn(model.subjects.at(link)).some(({ principal }) => principal.kind === 'iam-allowed-principals'));
   }
 
   public profileOf(principal: Principal): number {
@@ -44,7 +44,7 @@ export class Doors {
       if (isAccountOrWider(principal) || compare(principal.account ?? account, account) === 'different') return [];
       const { steps } = explain(this.model, { principal, call: QUERY_CALL, account, named });
       const sight = pieceOf(steps, 'describe') ?? UNSEEN;
-      const isSeenByMembers = sight.answer === 'no' && isGroup(principal) && this.model.lake.maySee(link, principal);
+      const isSeenByMembers = sight.answer === 'no' && isGroup(principal) && Links.of(this.model).maySee(link, principal);
       return {
         profile,
         sight: isSeenByMembers ? SEEN_BY_MEMBERS : sight,
@@ -56,7 +56,7 @@ export class Doors {
   }
 }
 
-function pieceOf(steps: readonly Step[], ...pieces: Array<Step['piece']>): Piece | undefined {
+function pieceOf(steps: readonly ExplainedStep[], ...pieces: Array<ExplainedStep['piece']>): Piece | undefined {
   const own = steps.filter(({ piece }) => pieces.includes(piece));
   if (own.length === 0) return undefined;
   return { answer: worstAnswer(own.map(({ answer }) => answer)), text: own.map(({ message }) => message).join(' ') };

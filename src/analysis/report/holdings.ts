@@ -1,15 +1,12 @@
-import { AlikeGrants } from './alike-grants';
 import { Audience, Holding, Piece } from './data';
 import { Pool } from './pool';
 import {
   compare, describeObject, display, isAccountOrWider, isAll, isOutside, listOf, Match, overlap, ownerOf, Principal,
   principalId, remember,
 } from '../../catalog';
-import {
-  answerOf, Basis, describeAssumption, describeDoubts, describeReasons, describeRight, grantOf, isTable, linkOf, Right,
-  Subject,
-} from '../access';
+import { answerOf, Basis, GrantClasses, grantOf, isTable, linkOf, Right, Subject } from '../access';
 import { Site } from '../model';
+import { describeAssumption, describeDoubts, describeReasons, describeRight } from '../wording';
 
 const WITHOUT_GRANT: Partial<Record<Basis, string>> = {
   administrator: 'Is a data lake administrator',
@@ -29,7 +26,7 @@ export class Holdings {
   private readonly accounts: readonly string[];
 
   constructor(
-    private readonly alike: AlikeGrants,
+    private readonly alike: GrantClasses,
     private readonly principals: Pool<Principal>,
     private readonly columnLists: Pool<string[]>,
   ) {

@@ -1,4 +1,3 @@
-import { AlikeGrants } from './alike-grants';
 import { tagName, tagsOn } from './carried-tags';
 import { CarriedTag, LakeView, LinkDetail, PrincipalRow, ResourceRow, TagRow } from './data';
 import { Doors } from './doors';
@@ -8,9 +7,10 @@ import {
   append, display, groupBy, isAccountOrWider, isAll, isGroup, isLiteral, mayOverlap, Principal, principalId,
 } from '../../catalog';
 import {
-  AccessModel, describeDoubts, grantOf, isTable, labelOf, linkOf, nameOfSubject, placeOf, Right, Subject, subjectId,
+  AccessModel, GrantClasses, grantOf, isPermission, isTable, linkOf, Queries, Right, Subject, subjectId,
 } from '../access';
 import { asTable, Lake, Link } from '../model';
+import { describeDoubts, labelOf, nameOfSubject, placeOf } from '../wording';
 
 /** Who holds what in a lake, in a form whose size follows the number of grants and tables, and not their product. */
 export class LakeViewer {
@@ -20,11 +20,11 @@ export class LakeViewer {
   public readonly subjects = new Pool<Subject>(({ id }) => id);
   private readonly columnLists = new Pool<string[]>();
   private readonly tags = new Pool<string>(String);
-  private readonly alike: AlikeGrants;
+  private readonly alike: GrantClasses;
   private readonly holdings: Holdings;
 
   constructor(private readonly lake: Lake) {
-    this.alike = new AlikeGrants(lake);
+    this.alike = new GrantClasses(lake);
     this.model = this.alike.model;
     this.holdings = new Holdings(this.alike, this.principals, this.columnLists);
     const { subjects } = this.model;
@@ -88,9 +88,9 @@ export class LakeViewer {
 
   private linkDetail(link: Link, doors: Doors): LinkDetail {
     const { lake } = this;
-    const readers = link.marker?.targetGrantsManagedElsewhere ? [] : lake.readersOf(link);
+    const readers = link.marker?.targetGrantsManagedElsewhere ? [] : lake.grantsOnLink(link);
     const deadEnds = readers.filter(({ principal, isImplicit }) =>
-      !isImplicit && !isGroup(principal) && !isAccountOrWider(principal) && !lake.mayHoldTarget(link, principal));
+      !isImplicit && !isGroup(principal) && !isAccountOrWider(principal) && !Queries.of(lake).mayHoldTarget(link, principal));
     return {
       target: this.subjects.add(this.model.subjects.at(link.target)),
       doors: doors.of(link),
@@ -112,7 +112,7 @@ export class LakeViewer {
 
 /** What comes with another role or grant is noise, unless it reads data or opens a link. */
 function isShown(right: Right, subject: Subject): boolean {
-  if (right.obstacle === 'other-columns') return false;
+  if (right.obstacle === 'other-columns' || !isPermission(right)) return false;
   const isOnLink = linkOf(subject) !== undefined && !right.obstacle;
   const reads = isTable(subject) && right.permissions.includes('SELECT');
   return !right.isImplicit || isOnLink || reads || grantOf(right)?.isImplicit === true;

@@ -1,4 +1,3 @@
-import { Rule } from '../findings';
 import { dataFilterShape } from './columns/data-filter-shape';
 import { dataFilterTarget } from './columns/data-filter-target';
 import { partitionKeyExcluded } from './columns/partition-key-excluded';
@@ -24,14 +23,12 @@ import { linkPrincipal } from './links/link-principal';
 import { linkShape } from './links/link-shape';
 import { linkWithoutDescribe } from './links/link-without-describe';
 import { linkWithoutTargetGrant } from './links/link-without-target-grant';
-import { readerIam } from './links/reader-iam';
 import { renamedView } from './links/renamed-view';
 import { tableLinkInDatabaseLink } from './links/table-link-in-database-link';
 import { locationArn } from './locations/location-arn';
 import { locationKey } from './locations/location-key';
 import { locationRole } from './locations/location-role';
 import { locationShape } from './locations/location-shape';
-import { readerWithoutDataAccess } from './locations/reader-without-data-access';
 import { dependencyCycle } from './order/dependency-cycle';
 import { missingDependency } from './order/missing-dependency';
 import { unorderedGrants } from './order/unordered-grants';
@@ -39,6 +36,9 @@ import { grantToAdministrator } from './principals/grant-to-administrator';
 import { identityCenterPrincipal } from './principals/identity-center-principal';
 import { principalFormat } from './principals/principal-format';
 import { roleWithoutPath } from './principals/role-without-path';
+import { readerCannotQuery } from './readers/reader-cannot-query';
+import { readerIam } from './readers/reader-iam';
+import { readerWithoutDataAccess } from './readers/reader-without-data-access';
 import { creatorWithoutLocation } from './services/creator-without-location';
 import { serviceNotWaiting } from './services/service-not-waiting';
 import { serviceWithoutGrant } from './services/service-without-grant';
@@ -64,14 +64,16 @@ import { unknownTagValue } from './tags/unknown-tag-value';
 import {
   directShareGrantOption, excludedColumns, grantOptionNotGranted, permissionMismatch, reshare, unshareablePermission,
 } from './validity';
+import { Rule } from '../findings';
 
 /** Every rule, under its heading in docs/rules.md. */
 export const RULES_BY_TOPIC: Readonly<Record<string, readonly Rule[]>> = {
   'Links': [
     linkWithoutDescribe, linkWithoutTargetGrant, linkPermission, grantThroughLink, grantInWrongRegion,
     grantInWrongCatalog, linkChain, tableLinkInDatabaseLink, linkShape, linkName, linkAcrossPartitions, linkPrincipal,
-    renamedView, readerIam,
+    renamedView,
   ],
+  'Readers': [readerIam, readerWithoutDataAccess, readerCannotQuery],
   'Grants': [
     grantShape, unknownPermission, permissionMismatch, grantOptionNotGranted, catalogId, duplicateGrant,
     overlappingGrants, wildcardAsName, misspelledTable, defaultDatabase,
@@ -87,7 +89,7 @@ export const RULES_BY_TOPIC: Readonly<Record<string, readonly Rule[]>> = {
   ],
   'Tags and locations': [
     tagShape, conflictingTagValues, unknownTagValue, foreignTag, locationArn, locationShape, duplicateDefinition,
-    tagInWrongCatalog, locationRole, locationKey, readerWithoutDataAccess,
+    tagInWrongCatalog, locationRole, locationKey,
   ],
   'Crawlers and streams': [serviceWithoutGrant, serviceNotWaiting, creatorWithoutLocation],
   'Settings': [

@@ -2,9 +2,10 @@ import { strayKey } from './stray-keys';
 import {
   isLiteral, isTagKey, isTagValue, listOf, MAX_TAG_VALUES, nameProblem, nearest, quote, remember,
 } from '../../catalog';
-import { nameOf, Problem, Severity } from '../findings';
+import { Problem, Severity } from '../findings';
 import { isResource, Site } from '../model';
 import { dig, isObject, isPresent, isUnknown, JsonObject } from '../template';
+import { nameOf } from '../wording';
 
 /** What a value must look like, including the choices that CloudFormation's own schemas leave unchecked. */
 export type Shape = ObjectShape | ListShape | TextShape;

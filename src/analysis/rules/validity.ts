@@ -1,6 +1,7 @@
 import { Advice, append, Fault, faultsOf, isKnown, quote, remember } from '../../catalog';
-import { describeGrant, guidePage, nameOf, Problem, resourcePage, Rule, RuleEntry } from '../findings';
+import { guidePage, Problem, resourcePage, Rule, RuleEntry } from '../findings';
 import { Administrator, Grant, Lake } from '../model';
+import { describeGrant, nameOf } from '../wording';
 
 const PROPERTIES: Partial<Record<Fault['part'], string[]>> = {
   permissions: ['Permissions'],

@@ -48,6 +48,9 @@ const ATTRIBUTES = new Map<string, Attribute>([
   ['AWS::KMS::Key Arn', (key) => `arn:${key.partition}:kms:${key.region}:${key.account}:key/${key.generatedName()}`],
   ['AWS::S3::Bucket Ref', named(['BucketName'])],
   ['AWS::S3::Bucket Arn', (bucket) => `arn:${bucket.partition}:s3:::${named(['BucketName'])(bucket)}`],
+  ['AWS::S3Tables::TableBucket TableBucketARN', (bucket) =>
+    `arn:${bucket.partition}:s3tables:${bucket.region}:${bucket.account}:bucket/${named(['TableBucketName'])(bucket)}`],
+  ['AWS::S3Tables::Table TableARN', (table) => `${named(['TableBucketARN'])(table)}/table/${table.generatedName()}`],
 ]);
 
 /** The value of a resource's attribute (or `Ref`), for the types whose values a template settles. */

@@ -1,5 +1,5 @@
 import { display, isLiteral, Located, Principal, resourceProperty } from '../../catalog';
-import { Edit, Fix, snippet } from '../findings';
+import { Edit, Fix, snippet } from '../wording';
 
 /** One word of a POSIX shell, whatever it holds. */
 function shellWord(text: string): string {

@@ -3,6 +3,7 @@ import { GrantMatcher } from './grant-matcher';
 import { ObjectScope } from './object-scope';
 import { Reading, Survey } from './survey';
 import { CatalogObject, definitionKey, isKnown, isLiteral, Located, Place, placeName, Principal } from '../../catalog';
+import { AccessModel } from '../access';
 import { Declared, fileOf, Grant, isIn, isLink, isResource, Lake, Link, Settings, Site } from '../model';
 import { GeneratedNames, LiveCatalog, readLake } from '../readers';
 
@@ -54,6 +55,13 @@ export class ComparedPlace implements Place {
       if (link.marker?.targetGrantsManagedElsewhere) this.managedElsewhere.add(object, link, true);
     }
     for (const grant of this.grants.filter(isKnown)) this.scope.add(grant.object, grant);
+  }
+
+  /** Whether a table, or a database or any table in it, lies in a location that is registered in hybrid access mode. */
+  public isHybrid(object: CatalogObject): boolean {
+    const { subjects, locations } = AccessModel.of(this.live);
+    const located = { object, region: this.region };
+    return locations.mayBeHybrid(object.table === undefined ? subjects.databaseOf(located) : subjects.of(located));
   }
 
   public liveObject(object: CatalogObject): Declared | undefined {

@@ -3,9 +3,10 @@ import {
   describeObject, describePrincipal, display, isAll, isLimited, listOf, locateObject, Place, placeName, Privileges,
   quote, tableOf,
 } from '../../catalog';
-import { FindingKey, Fix, Problem, Severity } from '../findings';
+import { FindingKey, Problem, Severity } from '../findings';
 import { Grant, Site } from '../model';
 import { accountSite } from '../readers';
+import { Fix } from '../wording';
 
 /** The site of a finding that is about an account and Region, and about no resource. */
 export function placeSite(place: Place): Site {

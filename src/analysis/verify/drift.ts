@@ -1,7 +1,8 @@
 import { ComparedPlace, Comparison } from './comparison';
 import { orHidden, where } from './describe-account';
-import { FindingKey, nameOf, Problem } from '../findings';
+import { FindingKey, Problem } from '../findings';
 import { Site } from '../model';
+import { nameOf } from '../wording';
 
 /** One way in which an account differs from a resource. */
 export interface Difference {

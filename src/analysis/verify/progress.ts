@@ -56,7 +56,7 @@ function stageOf(
   if (!place.reading.isComplete) return 'unknown';
   if (underIam.length === 0 && !isDatabaseUnderIam && database.tableDefault !== 'iam') return 'enforced';
   if (underIam.length < tables) return 'partly-enforced';
-  return underIam.some(({ address = '' }) => place.live.storage.mayBeHybrid(address, place)) ? 'hybrid' : 'iam-only';
+  return underIam.some(({ object }) => place.isHybrid(object)) ? 'hybrid' : 'iam-only';
 }
 
 /** The grants of roles and users that have no effect yet on some table. */

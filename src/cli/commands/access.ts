@@ -1,7 +1,8 @@
+import { AccessModel } from '../../analysis/access';
+import { AccessFilter } from '../../analysis/listing';
 import {
-  AccessFilter, AccessModel, behind, DataSearch, databasesNamed, foundByBoth, isGlob, parseTypedName, searchColumns,
-  searchTags, tablesIn,
-} from '../../analysis/access';
+  databasesNamed, DataSearch, foundByBoth, isGlob, parseTypedName, searchColumns, searchTags,
+} from '../../analysis/search';
 import { LakePermission, quote } from '../../catalog';
 import { FILTER_OPTIONS, readFilter, readModel } from '../input/model-input';
 import { choiceOf, DEPLOYMENT_OPTIONS, describeOptions, formatOption, parseOptions } from '../options';
@@ -54,7 +55,7 @@ function searchFor(
 function warnOfNamedTables(model: AccessModel, typed: string, { stderr }: Terminal): void {
   const name = parseTypedName(typed);
   if (name.table !== '*' || isGlob(name.database)) return;
-  if (databasesNamed(model, name).every((database) => tablesIn(model, behind(model, database)).length === 0)) return;
+  if (databasesNamed(model, name).every((database) => model.subjects.tablesIn(model.subjects.behind(database)).length === 0)) return;
   const note = `${quote(typed)} is only the tables that no template names. For all, pass ${quote(name.database)}.`;
   stderr.write(`lakelinks: ${printable(note)}\n`);
 }

@@ -1,8 +1,8 @@
-import { findPrincipals, parseTypedName, TypedName } from '../../analysis/access';
 import {
-  callNeeding, explain, parseRefusal, Question, questionsAbout, questionsFromRefusal, questionsOnOwn, Refusal,
+  explain, parseRefusal, Question, questionsAbout, questionsFromRefusal, questionsOnOwn, Refusal,
 } from '../../analysis/explain';
-import { didYouMean, GLUE_CALLS, GlueCall, isAccountOrWider, QUERY, quote } from '../../catalog';
+import { findPrincipals, parseTypedName, TypedName } from '../../analysis/search';
+import { callNeeding, didYouMean, GLUE_CALLS, GlueCall, isAccountOrWider, QUERY, quote } from '../../catalog';
 import { readModel } from '../input/model-input';
 import { InputError } from '../input-error';
 import {

@@ -1,4 +1,4 @@
-import { graphOf } from '../../analysis/access';
+import { graphOf } from '../../analysis/listing';
 import { FILTER_OPTIONS, readFilter, readModel } from '../input/model-input';
 import { DEPLOYMENT_OPTIONS, describeOptions, parseOptions } from '../options';
 import { flowchartOf, MERMAID_LIMITS } from '../output/mermaid';

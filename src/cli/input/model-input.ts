@@ -1,7 +1,9 @@
 import { InputSource } from './document';
 import { readInputs } from './inputs';
-import { AccessFilter, AccessModel, findPrincipals, parseTypedName, subjectsNamed } from '../../analysis/access';
+import { AccessModel } from '../../analysis/access';
+import { AccessFilter } from '../../analysis/listing';
 import { Inputs, readLake } from '../../analysis/readers';
+import { findPrincipals, parseTypedName, subjectsNamed } from '../../analysis/search';
 import { uniqueBy } from '../../catalog';
 import { DeploymentValues } from '../options';
 import { Terminal } from '../terminal';

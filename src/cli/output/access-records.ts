@@ -1,10 +1,8 @@
-import {
-  Answer, answerOf, Basis, describeAssumption, describeDoubts, labelOf, linkOf, nameOfSubject, Reason, Right, Subject,
-} from '../../analysis/access';
+import { answerOf, Basis, linkOf, Reason, Right, Subject } from '../../analysis/access';
 import { AlignedSource } from '../../analysis/diff';
-import { constructsBehind } from '../../analysis/findings';
 import { fileOf, idOf, isResource, Site } from '../../analysis/model';
-import { ColumnLimit, display, Principal } from '../../catalog';
+import { constructsBehind, describeAssumption, describeDoubts, labelOf, nameOfSubject } from '../../analysis/wording';
+import { Answer, ColumnLimit, display, Principal } from '../../catalog';
 
 // The keys of these records are the JSON output of access, explain and diff, which programs rely on.
 

@@ -1,7 +1,7 @@
+import { answerOf, Right, Subject } from '../../analysis/access';
 import {
-  answerOf, describeAssumption, describeDoubts, describeRight, labelOfSubject, labelWithAccount, placeOf, Right,
-  Subject,
-} from '../../analysis/access';
+  describeAssumption, describeDoubts, describeRight, labelOfSubject, labelWithAccount, placeOf,
+} from '../../analysis/wording';
 import { groupBy, Principal, remember } from '../../catalog';
 
 export interface Held {

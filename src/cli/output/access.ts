@@ -3,9 +3,9 @@ import { inOrder, notesOf } from './access-rows';
 import { csvRow } from './formatting';
 import { sectionsMarkdown, sectionsText } from './review-layout';
 import { reasonsCell, Section, sectionsOf } from './review-rows';
-import {
-  AccessEntry, AccessFilter, AccessModel, describeReasons, listAccess, listAccessInBrief, nameOfSubject, subjectId,
-} from '../../analysis/access';
+import { AccessModel, subjectId } from '../../analysis/access';
+import { AccessEntry, AccessFilter, listAccess, listAccessInBrief } from '../../analysis/listing';
+import { describeReasons, nameOfSubject } from '../../analysis/wording';
 import { describeColumns, display, groupBy } from '../../catalog';
 
 const NONE = 'The templates give no such access.\n';

@@ -1,6 +1,6 @@
 import { siteRecord } from './access-records';
 import { describeSeries, Diff, DiffFinding } from '../../analysis/diff';
-import { wordParts } from '../../analysis/findings';
+import { wordParts } from '../../analysis/wording';
 import { printable } from '../terminal';
 
 const paragraph = (lines: readonly string[]): string => `${lines.map(printable).join('\n')}\n\n`;

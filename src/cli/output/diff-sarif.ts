@@ -8,8 +8,9 @@ import { Row } from './review-rows';
 import { sarifLog } from './sarif';
 import { countRights } from '../../analysis/access';
 import { AlignedSource, Diff, HAZARD_RULES } from '../../analysis/diff';
-import { RuleEntry, wordFix } from '../../analysis/findings';
+import { RuleEntry } from '../../analysis/findings';
 import { isResource, Site } from '../../analysis/model';
+import { wordFix } from '../../analysis/wording';
 import { InputSource } from '../input/document';
 
 const MAX_NAMED = 10;

@@ -7,7 +7,7 @@ import { diffSarif } from './diff-sarif';
 import { sectionsText } from './review-layout';
 import { reasonsCell, Section } from './review-rows';
 import { Deploy, Diff, Item } from '../../analysis/diff';
-import { wordFix, wordParts } from '../../analysis/findings';
+import { wordFix, wordParts } from '../../analysis/wording';
 
 function* table(sections: readonly Section[], title: string = ''): Generator<string> {
   if (sections.length === 0) return;

@@ -1,15 +1,14 @@
 import { principalRecord, reasonRecords, resourceRecord } from './access-records';
 import { jsonText } from './formatting';
-import {
-  Answer, describeReasons, labelOfSubject, labelWithAccount, nameOfSubject, placeOf,
-} from '../../analysis/access';
-import { Explanation, Step } from '../../analysis/explain';
-import { wordFix } from '../../analysis/findings';
+import { ExplainedStep, Explanation } from '../../analysis/explain';
 import { Site } from '../../analysis/model';
-import { display, listOf, QUERY } from '../../catalog';
+import {
+  describeReasons, labelOfSubject, labelWithAccount, nameOfSubject, placeOf, wordFix,
+} from '../../analysis/wording';
+import { Answer, display, listOf, QUERY } from '../../catalog';
 import { printable } from '../terminal';
 
-const PIECES: Record<Step['piece'], string> = {
+const PIECES: Record<ExplainedStep['piece'], string> = {
   'share': 'share',
   'link': 'link',
   'describe': 'DESCRIBE',
@@ -24,9 +23,9 @@ const PIECES: Record<Step['piece'], string> = {
 };
 const MARKS: Record<Answer, string> = { 'yes': 'ok', 'no': 'MISSING', 'cannot-tell': 'cannot tell' };
 
-const placeOfStep = ({ account, region }: Step): string => display(region === undefined ? account : `${account}, ${region}`);
+const placeOfStep = ({ account, region }: ExplainedStep): string => display(region === undefined ? account : `${account}, ${region}`);
 
-function stepLines(step: Step, near: Site): string[] {
+function stepLines(step: ExplainedStep, near: Site): string[] {
   const details = [step.message];
   if (step.because.length > 0) details.push(`Because of: ${describeReasons(step.because)}`);
   if (step.fix) details.push(`Fix: ${wordFix(step.fix, near)}`);

@@ -1,5 +1,5 @@
-import { Answer, Edge, GraphNode } from '../../analysis/access';
-import { groupBy, Principal, principalId, remember } from '../../catalog';
+import { Edge, GraphNode } from '../../analysis/listing';
+import { Answer, groupBy, Principal, principalId, remember } from '../../catalog';
 
 /** Principals of one account that are drawn as one. */
 export interface Readers {

@@ -1,7 +1,9 @@
 import { counted, mermaidLabel } from './formatting';
 import { DrawnEdge, DrawnNode, withGroups } from './graph-groups';
 import { byName } from './name-lists';
-import { Edge, labelOf, labelOfSubject, linkOf } from '../../analysis/access';
+import { linkOf } from '../../analysis/access';
+import { Edge } from '../../analysis/listing';
+import { labelOf, labelOfSubject } from '../../analysis/wording';
 import { display, groupBy, Principal } from '../../catalog';
 
 const ARROWS = { 'yes': '-->', 'cannot-tell': '-.->', 'no': '--x' };

@@ -1,6 +1,6 @@
 import { counted } from './formatting';
 import { byName, listOfAll, shortened } from './name-lists';
-import { labelOf, labelWithAccount } from '../../analysis/access';
+import { labelOf, labelWithAccount } from '../../analysis/wording';
 import { display, groupBy, Principal } from '../../catalog';
 
 /** Up to this many of a kind are each named in full. */

@@ -1,8 +1,8 @@
 import { siteRecord } from './access-records';
 import { ReportedFinding } from './result';
 import { Diff } from '../../analysis/diff';
-import { wordParts } from '../../analysis/findings';
 import { FindingList, FindingRow } from '../../analysis/report';
+import { wordParts } from '../../analysis/wording';
 
 /** Nobody reads more, and one mistake that is made for every role would otherwise be most of the file. */
 export const MAX_FINDINGS = 1000;

@@ -1,11 +1,11 @@
 import {
-  BaselineEntry, constructsBehind, Finding, isAcknowledgedInTemplate, isAcknowledgedInTree, Report, RuleEntry, Severity,
-  Tally, wordFix,
+  BaselineEntry, Finding, isAcknowledgedInTemplate, isAcknowledgedInTree, Report, RuleEntry, Severity, Tally,
 } from '../../analysis/findings';
 import { fileOf, isResource, Resource } from '../../analysis/model';
 import { textAt } from '../../analysis/template';
 import { DatabaseProgress } from '../../analysis/verify/progress';
 import { Survey } from '../../analysis/verify/survey';
+import { constructsBehind, wordFix } from '../../analysis/wording';
 import { placeName } from '../../catalog';
 import { NewFinding, Sifted } from '../baseline';
 import { InputSource } from '../input/document';

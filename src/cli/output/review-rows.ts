@@ -2,11 +2,11 @@ import { accessCell, notesOf } from './access-rows';
 import { counted } from './formatting';
 import { byName, NameList } from './name-lists';
 import { TableLists, TaggedList } from './table-lists';
-import {
-  AccessModel, countRights, describeReasons, Holding, isTable, labelOfSubject, labelWithAccount, nameOfSubject, placeOf,
-  Reason, shownPrincipalOf, Subject, subjectId,
-} from '../../analysis/access';
+import { AccessModel, countRights, Holding, isTable, Reason, Subject, subjectId } from '../../analysis/access';
 import { Grant, KnownGrant } from '../../analysis/model';
+import {
+  describeReasons, labelOfSubject, labelWithAccount, nameOfSubject, placeOf, shownPrincipalOf,
+} from '../../analysis/wording';
 import { allTablesOf, groupBy, isKnown, Located, Principal, principalId, uniqueBy } from '../../catalog';
 
 /** A right, and what else a format says of it. */

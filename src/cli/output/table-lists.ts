@@ -1,7 +1,8 @@
 import { byName, MAX_NAMES, NameList } from './name-lists';
 import {
-  AccessModel, countRights, Holding, isTable, nameOfSubject, Subject, subjectsIn, TaggedColumns, tagsOn, tagsReadBy,
+  AccessModel, countRights, Holding, isTable, Subject, subjectsIn, TaggedColumns, tagsOn, tagsReadBy,
 } from '../../analysis/access';
+import { nameOfSubject } from '../../analysis/wording';
 import { append, describeColumns, difference, display, groupBy, isAll, isNone, remember } from '../../catalog';
 
 /** The tables and columns that carry one tag. */

@@ -1,8 +1,9 @@
 // Set WIDE_RUNS for a longer run.
 import fc from 'fast-check';
-import {
-  AccessEntry, AccessModel, describeReasons, graphOf, labelOf, Likeness, listAccess, listAccessInBrief, subjectsIn, uncovered,
-} from '../../../src/analysis/access';
+import { AccessModel, subjectsIn, uncovered } from '../../../src/analysis/access';
+import { TableClasses } from '../../../src/analysis/access/classes/tables';
+import { AccessEntry, graphOf, listAccess, listAccessInBrief } from '../../../src/analysis/listing';
+import { describeReasons, labelOf } from '../../../src/analysis/wording';
 import { parsePrincipal } from '../../../src/catalog';
 import { accessCell } from '../../../src/cli/output/access-rows';
 import { modelOf } from '../../support/access';
@@ -38,7 +39,7 @@ test("one principal's listing is its part of everyone's", () => {
     const linesOf = () => listAccess(model, { principals: [parsePrincipal(arn)], implicit: true })
       .map(({ subject, right }) => `${labelOf(right.principal)}: ${accessCell(right)} on ${subject.id} ${describeReasons(right.because)}`).sort();
     const lines = linesOf();
-    const apart = jest.spyOn(Likeness.prototype, 'keyOf').mockReturnValue(undefined);
+    const apart = jest.spyOn(TableClasses.prototype, 'keyOf').mockReturnValue(undefined);
 
     expect(lines).toEqual(linesOf());
     apart.mockRestore();
@@ -50,7 +51,7 @@ test('the graph is the same as if no two tables were alike', () => {
   fc.assert(fc.property(wideLake, (lake) => {
     const model = modelOf(...stacksOf(lake));
     const edges = edgesOf(model);
-    const apart = jest.spyOn(Likeness.prototype, 'keyOf').mockReturnValue(undefined);
+    const apart = jest.spyOn(TableClasses.prototype, 'keyOf').mockReturnValue(undefined);
 
     expect(edges).toEqual(edgesOf(model));
     apart.mockRestore();
@@ -61,7 +62,7 @@ test('the rights that are worked out grow with the readers plus the tables, thou
   const rightsAt = (size: number) => {
     const owners = numbered('Own', size, (index) => grant(table('sales', `t${index}`), ['INSERT'], roleArn(`reader-${index}`)));
     const model = modelOf({ ...wildcardLake(size, size), ...owners });
-    const asked = jest.spyOn(model, 'listedOn');
+    const asked = jest.spyOn(model, 'permissionsOn');
     listAccessInBrief(model);
     graphOf(model);
     return asked.mock.results.reduce((sum, { value }) => sum + value.length, 0);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { listAccess } from '../../../src/analysis/access/listing';
-import { bestAnswer } from '../../../src/analysis/access/right';
+import { bestOf } from '../../../src/analysis/access';
+import { listAccess } from '../../../src/analysis/listing';
 import { idOf } from '../../../src/analysis/model/site';
 import { parsePrincipal } from '../../../src/catalog/principals';
 import { accessLines, modelOf } from '../../support/access';
@@ -15,12 +15,12 @@ test('agrees with a naive evaluator on random lakes', () => {
   fc.assert(fc.property(randomLake, (lake) => {
     const model = modelOf(...templatesOf(lake));
     for (const role of PEOPLE) {
-      const rights = new Map<string, ReturnType<typeof model.rightsOf>>();
+      const rights = new Map<string, ReturnType<typeof model.permissionsOf>>();
       const answer = ({ permission, database: name, table: inner, column, row }: Cell) => {
         const subject = model.subjects.at({ object: { kind: inner ? 'table' : 'database', catalogId: PRODUCER, database: name, table: inner }, region: 'us-east-1' });
-        if (!rights.has(subject.id)) rights.set(subject.id, model.rightsOf(parsePrincipal(role), subject));
-        return bestAnswer(rights.get(subject.id)!.filter((right) => right.permissions.includes(permission)
-          && (!column || (right.columns.names.includes(column) === (right.columns.mode === 'include') && (right.rows?.includes(`'${row}'`) ?? true)))));
+        if (!rights.has(subject.id)) rights.set(subject.id, model.permissionsOf(parsePrincipal(role), subject));
+        return bestOf(rights.get(subject.id)!.filter((right) => right.permissions.includes(permission)
+          && (!column || (right.columns.names.includes(column) === (right.columns.mode === 'include') && (right.rows?.includes(`'${row}'`) ?? true))))).answer;
       };
       const expected = (cell: Cell) => has(lake, role, cell, false) ? 'yes' : has(lake, role, cell, true) ? 'cannot-tell' : 'no';
 
@@ -58,7 +58,7 @@ test.each<[string, object[], string[]]>([
   ["a database's own default", [{ ...OWNED, Sales: sales({ CreateTableDefaultPermissions: IAM_DEFAULT }), More: settings({ MutationType: 'REPLACE', CreateTableDefaultPermissions: [] }) }],
     ['IAM_ALLOWED_PRINCIPALS: ALL on sales.*', 'IAM_ALLOWED_PRINCIPALS: ALL on sales.orders']],
   ['hybrid mode', [{ A: grant(orders, ['ALL'], 'IAM_ALLOWED_PRINCIPALS'), L: location('arn:aws:s3:::bucket', { HybridAccessEnabled: true }) }],
-    ['IAM_ALLOWED_PRINCIPALS: cannot tell: ALL on sales.orders']],
+    ['IAM_ALLOWED_PRINCIPALS: cannot tell: SELECT on sales.*', 'IAM_ALLOWED_PRINCIPALS: cannot tell: ALL on sales.orders']],
   ['whoever may create tables may have created the others', [{ ...OWNED, A: grant(database('sales'), ['CREATE_TABLE']) }],
     ['role analyst: CREATE_TABLE on sales', 'role analyst: cannot tell: ALL, grantable on sales.*']],
   ['target grants that are managed elsewhere', [{ Link: marked(databaseLink(), 'target-grants'), See: WIRED.See }],

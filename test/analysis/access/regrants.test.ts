@@ -3,8 +3,8 @@ import { AccessModel } from '../../../src/analysis/access/model';
 import { grantOf } from '../../../src/analysis/access/right';
 import { objectsOf } from '../../../src/analysis/access/subjects';
 import { check } from '../../../src/analysis/check';
-import { describeGrant } from '../../../src/analysis/findings/phrases';
 import { siteKey } from '../../../src/analysis/model/site';
+import { describeGrant } from '../../../src/analysis/wording';
 import { modelOf } from '../../support/access';
 import { OWN, PRODUCER } from '../../support/cloudformation';
 import { CELLS, has, randomLake, templatesOf } from '../../support/random-lakes';
@@ -20,7 +20,7 @@ test('check reports a re-grant exactly where the model says that it is not share
 
     for (const grant of model.lake.knownGrants) {
       const subject = model.subjects.at({ object: objectsOf(grant)[0], region: grant.region });
-      const isUnshared = model.listedOn(subject).some((right) => grantOf(right) === grant
+      const isUnshared = model.permissionsOn(subject).some((right) => grantOf(right) === grant
         && (right.obstacle === 'not-shared' || right.doubts.some(({ kind }) => kind === 'not-shared')));
 
       expect([describeGrant(grant), reported.has(siteKey(grant))]).toEqual([describeGrant(grant), isUnshared]);

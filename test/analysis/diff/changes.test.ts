@@ -47,7 +47,7 @@ test.each<[string, (size: number) => [object, object], number]>([
   ['the tables are new', (size) => [wildcardLake(size, 0), wildcardLake(size, size)], 100 * 100],
   ['the readers are new', (size) => [wildcardLake(0, size), wildcardLake(size, size)], 100 * 101],
 ])('the rights that are worked out grow with the readers plus the tables when %s', (_, sidesOf, gains) => {
-  const asked = jest.spyOn(AccessModel.prototype, 'listedOn');
+  const asked = jest.spyOn(AccessModel.prototype, 'permissionsOn');
   const [small, large] = [10, 100].map((size) => {
     asked.mockClear();
     const found = compared(...sidesOf(size));

@@ -1,7 +1,7 @@
-import { parseTypedName } from '../../../src/analysis/access/typed-names';
-import { labelOfSubject } from '../../../src/analysis/access/wording';
 import { explain } from '../../../src/analysis/explain/explain';
 import { questionsAbout } from '../../../src/analysis/explain/questions';
+import { parseTypedName } from '../../../src/analysis/search';
+import { labelOfSubject } from '../../../src/analysis/wording';
 import { GLUE_CALLS } from '../../../src/catalog/glue-calls';
 import { parsePrincipal } from '../../../src/catalog/principals';
 import { modelOf } from '../../support/access';

@@ -11,7 +11,7 @@ const PRINCIPALS = [
 
 test('it misses nobody whose rights may pass to a principal, and leaves strangers out', () => {
   const on = { object: { kind: 'database' as const, catalogId: OWN, database: 'sales' }, region: 'us-east-1' };
-  const index = new PrincipalIndex(PRINCIPALS);
+  const index = new PrincipalIndex(PRINCIPALS, (each) => each);
   // The first searches are scans, so each principal is asked for twice.
   for (const principal of [...PRINCIPALS, ...PRINCIPALS]) {
     const near = [...index.near(principal)];

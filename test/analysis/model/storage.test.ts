@@ -41,6 +41,7 @@ test("a bucket's policy holds its own statements, without those about calls in t
     Other: policy('other', allow('s3:*', { Principal: '*' })),
   })]);
 
-  expect(storage.policyOf(storage.bucketsAt('arn:aws:s3:::lake')[0]))
-    .toMatchObject({ isComplete: true, statements: [{ effect: 'Allow', identities: [ROOT.AWS], isConditional: false }] });
+  expect(storage.policyOf('lake')).toMatchObject([{ effect: 'Allow', identities: [ROOT.AWS], isConditional: false }]);
+  expect(storage.policyOf('other')).toMatchObject([{ identities: ['*'], isConditional: false }]);
+  expect(storage.policyOf('elsewhere')).toMatchObject([{ unread: { kind: 'resource' } }]);
 });

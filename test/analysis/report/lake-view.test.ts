@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { reading } from '../../../report-page/paths';
-import { AccessModel, answerOf, describeReasons, describeRight, grantOf, isTable } from '../../../src/analysis/access';
+import { AccessModel, answerOf, grantOf, isTable } from '../../../src/analysis/access';
 import { readLake } from '../../../src/analysis/readers';
 import { LakeViewer } from '../../../src/analysis/report';
+import { describeReasons, describeRight } from '../../../src/analysis/wording';
 import { display } from '../../../src/catalog';
 import {
   allTables, association, columns, database, databaseLink, excluding, grant, marked, ordersTable, ordinaryDatabase, OWN,
@@ -25,7 +26,7 @@ function onThePage(inputs: object[]): string[] {
 /** The same, from the model of the whole lake. */
 function inTheModel(inputs: object[]): string[] {
   const model = AccessModel.of(readLake(sourcesOf(inputs)));
-  const lines = [...model.subjects.all].filter(isTable).flatMap((subject) => model.rightsOn(subject)
+  const lines = [...model.subjects.all].filter(isTable).flatMap((subject) => model.permissionsOn(subject, { isWide: true })
     .filter(({ permissions, obstacle }) => permissions.includes('SELECT') && obstacle !== 'other-columns')
     .map((right) => [
       display(`${subject.object.database}.${subject.object.table ?? '*'}`),

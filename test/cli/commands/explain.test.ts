@@ -11,8 +11,13 @@ const SHARE = { Share: grant(allTables('sales', PRODUCER), ['SELECT'], OWN, ['SE
 const SOUND = { ...WIRED, Role: role([allow(['glue:*', 'lakeformation:GetDataAccess'])]) };
 const QUERY = ['--principal', 'analyst', '--name', 'sales_link.orders'];
 
+const REGISTERED = {
+  Db: resource('Glue::Database', { CatalogId: PRODUCER, DatabaseInput: { Name: 'sales', LocationUri: 's3://lake/sales', CreateTableDefaultPermissions: [] } }),
+  Location: location('arn:aws:s3:::lake'),
+};
+
 const run = (Resources: object, args: string[], shares: object | null = SHARE) => lakelinks(['explain', fileWith('c.json', { Resources }), ...HERE, ...args,
-  ...shares ? ['--env', `${PRODUCER}=${fileWith('p.json', { Resources: shares })}`] : []]);
+  ...shares ? ['--env', `${PRODUCER}=${fileWith('p.json', { Resources: { ...REGISTERED, ...shares } })}`] : []]);
 
 async function explained(Resources: object, args = QUERY, shares: object | null = SHARE) {
   const { stdout, stderr, exitCode } = await run(Resources, [...args, '--format', 'json'], shares);
@@ -28,7 +33,13 @@ test('walks a sound path in order, with what each piece rests on', async () => {
 
   expect(answer).toBe('yes');
   expect(steps.map(({ piece, because }: any) => `${piece} ${because.map((each: any) => each.logicalId)}`))
-    .toEqual(['share Share', 'link Link', 'describe See', 'target-grant Read', 'iam Role']);
+    .toEqual(['share Share', 'link Link', 'describe See', 'target-grant Read', 'iam Role', 'storage Location']);
+});
+
+test('says no Yes where no input shows where the files are', async () => {
+  const { open, text } = await explained(SOUND, QUERY, { ...SHARE, Db: undefined });
+
+  expect({ open, text }).toEqual({ open: [`cannot-tell storage ${PRODUCER} us-east-1`], text: expect.stringMatching(/where its files are/) });
 });
 
 const [HOME, THEIRS, IAM] = [`${OWN} us-east-1`, `${PRODUCER} us-east-1`, `iam ${OWN} undefined`];

@@ -1,5 +1,6 @@
 import { allTables, database, databaseLink, grant, OWN, PRODUCER, roleArn, table, tagged, WIRED } from '../../support/cloudformation';
 import { fileWith, HERE, lakelinks } from '../../support/command-line';
+import { allow, deny, role } from '../../support/iam';
 import { numbered, range, wildcardLake } from '../../support/wide-lakes';
 
 const graph = async (Resources: object, ...args: string[]) => (await lakelinks(['graph', fileWith('lake.json', { Resources }), ...HERE, ...args])).stdout;
@@ -27,7 +28,10 @@ test.each<[object, string[]]>([
   [{ Read: undefined }, ['-->', '--x|"broken, no grant on the target"|']],
   [{ See: undefined }, ['--x|"broken, nobody sees the link"|', '--x|"broken, sees no link"|']],
   [{ Read: grant(tagged('TABLE', PRODUCER), ['SELECT']) }, ['-->', '-.->|"cannot tell of the target"|']],
-  [{ Read: grant(allTables('sales', PRODUCER), ['SELECT'], `${OWN}:IAMPrincipals`) }, ['-->', '-->', '--x|"broken, sees no link"|']],
+  [{ Read: grant(allTables('sales', PRODUCER), ['SELECT'], `${OWN}:IAMPrincipals`) }, ['-->', '-->', '-.->|"may see the link"|']],
+  [{ Read: grant(database('sales', PRODUCER), ['DESCRIBE']) }, ['-->', '--x|"broken, only DESCRIBE on the target"|']],
+  [{ Role: role('analyst', [allow('*'), deny('lakeformation:GetDataAccess')]) }, ['-->', '--x|"broken, IAM does not allow it"|']],
+  [{ Link: undefined, See: undefined }, ['-.->|"no link"|']],
   [{ Next: databaseLink('next', { CatalogId: OWN, DatabaseName: 'sales_link' }) }, ['-->', '-->', '--x|"broken, leads to a link"|']],
   [{ Keeper: grant(database('sales_link'), ['DROP'], roleArn('keeper')), Own: grant(table('hr', 'people'), ['SELECT']) }, ['-->', '-->', '-->']],
 ])('marks what is broken: %#', async (change, expected) => expect(await edgesOf({ ...WIRED, ...change })).toEqual(expected));

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { describeLocated, nameOf } from '../../../src/analysis/findings/phrases';
 import { asTable } from '../../../src/analysis/model/entities';
 import { idOf, Site } from '../../../src/analysis/model/site';
 import { readLake } from '../../../src/analysis/readers/read-lake';
+import { describeLocated, nameOf } from '../../../src/analysis/wording';
 import { placeName } from '../../../src/catalog';
 import { readInputs } from '../../../src/cli/input/inputs';
 import { inputErrorsIn } from '../../../src/cli/input-error';

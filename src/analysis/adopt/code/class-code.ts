@@ -5,8 +5,8 @@ import { findReadCalls, ReadCall } from './read-calls';
 import { call, ClassCode, Code, create, member, named, Props, Statement, THIS } from './syntax';
 import { principalCode, valueCode, wordsOf } from './values';
 import { CatalogObject, databaseOf, groupBy, isLiteral, parsePrincipal } from '../../../catalog';
-import { shortNameOf } from '../../findings';
 import { idOf, isShare } from '../../model';
+import { shortNameOf } from '../../wording';
 import { AdoptedGrant, AdoptedLink, Member, Unit } from '../adoption';
 import { WRITTEN_OWN_ACCOUNT } from '../written';
 

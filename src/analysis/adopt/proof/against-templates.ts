@@ -1,9 +1,9 @@
 import { Difference } from './difference';
 import { listOf, withoutLabels } from '../../../catalog';
-import { describeRight, labelOfSubject, labelWithAccount } from '../../access';
 import { align, AlignedSource, Diff, diff, Side } from '../../diff';
 import { idOf } from '../../model';
 import { section, Template, TemplateSet, TemplateSource } from '../../template';
+import { describeRight, labelOfSubject, labelWithAccount } from '../../wording';
 import { membersOf, Unit } from '../adoption';
 import { describeCandidate } from '../describe-candidate';
 import { differences } from '../written';

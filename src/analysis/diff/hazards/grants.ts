@@ -1,9 +1,9 @@
 import { Hazard, isDeletedBefore, isRetained, isSameResource, nameItem, removedItems, undoes, whereIs } from './hazard';
 import { ALL_COLUMNS, quote, remainder } from '../../../catalog';
 import { subjectId } from '../../access';
-import { describeGrant, shortNameOf } from '../../findings';
 import { fileOf, Grant, privilegesOf } from '../../model';
 import { collide } from '../../rules/grants/duplicate-grant';
+import { describeGrant, shortNameOf } from '../../wording';
 import { GrantItem, Item } from '../simulation/items';
 import { Timeline } from '../simulation/timeline';
 

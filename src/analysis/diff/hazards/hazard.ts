@@ -1,6 +1,7 @@
 import { Advice } from '../../../catalog';
-import { Finding, shortNameOf } from '../../findings';
+import { Finding } from '../../findings';
 import { fileOf, Site, siteKey } from '../../model';
+import { shortNameOf } from '../../wording';
 import { HazardName } from '../rules';
 import { describeItem, Item } from '../simulation/items';
 import { Timeline } from '../simulation/timeline';

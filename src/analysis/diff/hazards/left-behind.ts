@@ -1,8 +1,8 @@
 import { isGrant, isOnSameResource } from './grants';
 import { Hazard, isSameResource, nameItem, removedItems } from './hazard';
 import { groupBy } from '../../../catalog';
-import { describeGrant } from '../../findings';
 import { siteKey } from '../../model';
+import { describeGrant } from '../../wording';
 import { stackOf } from '../plan/order';
 import { Item } from '../simulation/items';
 import { Timeline } from '../simulation/timeline';

@@ -1,8 +1,8 @@
 import { Hazard, isDeletedBefore, isRetained, isSameResource, nameItem, removedItems, undoes, whereIs } from './hazard';
 import { quote } from '../../../catalog';
-import { nameOfSubject, placeOf, subjectId } from '../../access';
-import { describeGrant } from '../../findings';
+import { subjectId } from '../../access';
 import { DataFilter, Declared, isLink, Link } from '../../model';
+import { describeGrant, nameOfSubject, placeOf } from '../../wording';
 import { canonical } from '../plan/sameness';
 import { describeItem, Item, ObjectItem } from '../simulation/items';
 import { Timeline } from '../simulation/timeline';

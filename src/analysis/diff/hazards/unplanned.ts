@@ -1,7 +1,8 @@
 import { Hazard } from './hazard';
 import { groupBy, isAccountOrWider, listSome, MAX_LISTED, uniqueBy } from '../../../catalog';
-import { countRights, describeRight, grantOf, Holding, labelOf, labelOfSubject, subjectsIn } from '../../access';
+import { countRights, grantOf, Holding, subjectsIn } from '../../access';
 import { fileOf, siteKey } from '../../model';
+import { describeRight, labelOf, labelOfSubject } from '../../wording';
 import { stackOf } from '../plan/order';
 import { Item } from '../simulation/items';
 import { UnplannedChange } from '../simulation/simulator';

@@ -50,7 +50,7 @@ const readByLake = new WeakMap<Lake, Set<string>>();
 function isRead(lake: Lake, table: Table): boolean {
   return remember(readByLake, lake, () => {
     const model = AccessModel.withOwnTags(lake);
-    return new Set([...rightsInBrief(model, model.subjects.all, false)]
+    return new Set([...rightsInBrief(model, model.subjects.all, { onlyPermissions: true })]
       .filter(({ rights }) => rights.some((right) => grantOf(right) && right.permissions.includes('SELECT')))
       .flatMap((read) => subjectsIn(read).map(({ id }) => id)));
   }).has(subjectId(table));

@@ -1,58 +1,35 @@
-import { allTablesOf, arnsOf, IamNeed, implies, OTHER_TABLE, Principal, uniqueBy } from '../../../catalog';
-import { subjectId } from '../../access';
-import { KnownGrant, Lake, RoleJudge } from '../../model';
+import { Sides } from './sides';
+import { CallNeed, callNeeding, implies, uniqueBy } from '../../../catalog';
+import { AccessModel, iamStep, Queries, subjectId } from '../../access';
+import { KnownGrant, Lake } from '../../model';
 
-/** The calls that stand for using each permission. */
-const ON_DATABASE = { DESCRIBE: 'glue:GetDatabase', CREATE_TABLE: 'glue:CreateTable' };
-const ON_TABLE = {
-  DESCRIBE: 'glue:GetTable',
-  SELECT: 'glue:GetPartitions',
-  INSERT: 'glue:BatchCreatePartition',
-  ALTER: 'glue:UpdateTable',
-  DROP: 'glue:DeleteTable',
-};
+/** The permissions that a query or a Glue call stands for, on a database and on a table. */
+const USES = { database: ['DESCRIBE', 'CREATE_TABLE'], table: ['DESCRIBE', 'SELECT', 'INSERT', 'ALTER', 'DROP'] };
+
+/** From the worst to the best. A call that only a policy from elsewhere can allow is worse off than one that is allowed. */
+const RANKS = ['no', 'cannot-tell denied', 'cannot-tell boundary', 'cannot-tell unread', 'cannot-tell not-allowed', 'yes'];
 
 /**
- * The IAM that a principal needs in order to use what both sides grant it.
+ * What IAM gave a principal, or may have, for the grants that both sides hold, and now gives less surely.
  *
- * @param withLinks whether to count the tables in a database link, whose ARNs follow the grants on its target
+ * @param withLinks whether to count queries through links, whose ARNs follow the grants on their targets
  */
-export function keptNeeds(
-  lake: Lake, olds: readonly KnownGrant[], news: readonly KnownGrant[], withLinks: boolean,
-): IamNeed[] {
+export function lostNeeds(
+  { before, after }: Sides, olds: readonly KnownGrant[], news: readonly KnownGrant[], withLinks: boolean,
+): CallNeed[] {
+  const [{ principal }] = news;
   const had = new Map(olds.map((grant) => [subjectId(grant), grant.permissions]));
+  const model = AccessModel.withOwnTags(after);
   const needs = news.flatMap((grant) => {
-    const keeps = (permission: string): boolean =>
-      implies(grant.permissions, permission) && implies(had.get(subjectId(grant)) ?? [], permission);
-    const on = (object: KnownGrant['object'], calls: Record<string, string>): IamNeed[] =>
-      Object.entries(calls)
-        .filter(([permission]) => keeps(permission))
-        .flatMap(([, action]) =>
-          arnsOf({ object, region: grant.region }, grant.place.partition, OTHER_TABLE).map((arn) => ({ action, arn })),
-        );
-
-    const { object } = grant;
-    if (object.kind === 'database') {
-      const isLink = withLinks && lake.linkNamedBy(grant, grant) !== undefined;
-      return [...on(object, ON_DATABASE), ...isLink ? on(allTablesOf(object), { DESCRIBE: ON_TABLE.DESCRIBE }) : []];
-    }
-    const readsData = ['SELECT', 'INSERT', 'DELETE'].some(keeps);
-    return [
-      ...readsData ? [{ action: 'lakeformation:GetDataAccess', arn: '*' }] : [],
-      ...object.database !== undefined ? on(object, ON_TABLE) : [],
-    ];
+    const on = grant.object.kind === 'database' ? 'database' : 'table';
+    return USES[on].filter((each) => implies(grant.permissions, each) && implies(had.get(subjectId(grant)) ?? [], each))
+      .flatMap((permission) => Queries.of(model).needsFor(grant, callNeeding(permission, on), withLinks));
   });
-  return uniqueBy(needs, ({ action, arn }) => `${action} ${arn}`);
-}
-
-/** The needs that the old policies met, or may have, and that the new ones meet less surely. */
-export function unmetNeeds(before: Lake, after: Lake, principal: Principal, needs: readonly IamNeed[]): IamNeed[] {
-  const [old, now] = [before, after].map((lake) => lake.roles.judgeOf(principal));
-  const rank = (judge: RoleJudge, effect: 'Allow' | 'Deny', need: IamNeed): number =>
-    ['different', 'unknown', 'same'].indexOf(judge.applies(effect, need).match);
-  return needs.filter((need) => {
-    const mayHaveWorked = rank(old, 'Allow', need) > 0 || !old.isComplete;
-    return rank(now, 'Allow', need) < rank(old, 'Allow', need)
-      || (mayHaveWorked && rank(now, 'Deny', need) > rank(old, 'Deny', need));
-  });
+  const rankIn = (lake: Lake, need: CallNeed): number => {
+    const { answer, cause } = iamStep(lake, principal, principal.account ?? '', [need]);
+    return RANKS.indexOf(answer === 'cannot-tell' ? `${answer} ${cause}` : answer);
+  };
+  return uniqueBy(needs, ({ action, arn, necessity }) => `${action} ${arn} ${necessity}`)
+    .map((need): CallNeed => need.necessity === 'optional' ? need : { ...need, necessity: 'required' })
+    .filter((need) => rankIn(after, need) < rankIn(before, need));
 }

@@ -1,5 +1,5 @@
 import { Holder, holderId, IAM_TYPES, IamFact, IamFacts } from './iam-facts';
-import { keptNeeds, unmetNeeds } from './iam-needs';
+import { lostNeeds } from './iam-needs';
 import { LakeData } from './lake-data';
 import { Compared } from './sides';
 import {
@@ -38,10 +38,7 @@ export function* iamFindings(compared: Compared, plan: Plan, data: LakeData): Ge
     const [added, removed] = [only(has, had), only(had, has)];
     if (added.length + removed.length === 0) continue;
 
-    const unmet =
-      news.length === 0
-        ? []
-        : unmetNeeds(before, after, news[0].principal, keptNeeds(after, olds, news, !losers.has(id)));
+    const unmet = news.length === 0 ? [] : lostNeeds(compared, olds, news, !losers.has(id));
     if (unmet.length > 0) {
       const calls = listSome(unmet, ({ action, arn }) => `${action} on ${displayArn(arn)}`);
       yield {

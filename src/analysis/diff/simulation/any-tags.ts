@@ -1,9 +1,9 @@
 import { groupBy, isAll, NO_COLUMNS, union } from '../../../catalog';
-import { AccessModel, grantOf, Part, Right, rightsFrom, Subject } from '../../access';
+import { AccessModel, grantOf, Holders, Right, rightsFrom, Subject } from '../../access';
 
 /** The rights on a subject, with those that rest on tags which the inputs do not show. */
-export function rightsByAnyTags(model: AccessModel, subject: Subject, part?: Part): Right[] {
-  const rights = model.rightsOn(subject, part)
+export function rightsByAnyTags(model: AccessModel, subject: Subject, part?: Holders): Right[] {
+  const rights = model.permissionsOn(subject, { isWide: true, holders: part })
     .filter(({ obstacle, doubts }) => !obstacle && !doubts.some(({ kind }) => kind === 'other-object'));
   return [...rights, ...onWholeTable(rights, subject)];
 }

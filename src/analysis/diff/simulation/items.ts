@@ -2,9 +2,10 @@ import {
   CatalogObject, definitionKey, describeGranted, describeObject, describePrincipal, generatedNameIn, isIamIdentity,
   isKnown, Located, objectKey, parsePrincipal, prerequisitesOf, Principal, principalKey, quote, withoutLabels,
 } from '../../../catalog';
-import { nameOfSubject, objectsOf } from '../../access';
+import { objectsOf } from '../../access';
 import { Administrator, Declared, Grant, isLink, Lake, Resource, Site, TagAssociation } from '../../model';
 import { namesAt, textAt, TYPES, valueAt } from '../../template';
+import { nameOfSubject } from '../../wording';
 
 /** The settings that only one resource in each account and Region may hold. */
 export const BOOLEAN_SETTINGS = ['AllowExternalDataFiltering', 'AllowFullTableExternalDataAccess'];

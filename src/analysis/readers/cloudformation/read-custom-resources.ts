@@ -1,5 +1,5 @@
 import { readGrant, readTagAssociation } from './read-entities';
-import { compare, mapObject, opaque, parsePrincipal, remember, uniqueBy } from '../../../catalog';
+import { compare, mapObject, mayAllowAnywhere, opaque, parsePrincipal, remember, uniqueBy } from '../../../catalog';
 import { BlindSpot, Contents, Grant, IamContents, Resource, Roles, siteKey, TagAssociation } from '../../model';
 import {
   dependenciesOf, dig, itemsAt, parseJsonText, STEPS, Template, textAt, textsAt, TYPES, valueAt, walkDependencies,
@@ -89,8 +89,8 @@ function grantingFunctions(iam: IamContents): (resource: Resource) => boolean {
   let roles: Roles | undefined;
   const mayGrant = (template: Template, logicalId: string): boolean => {
     if (textAt(template.resources, logicalId, 'Type') !== TYPES.role) return false;
-    const judge = (roles ??= new Roles([iam])).judgeOf(parsePrincipal(String(template.getAtt(logicalId, 'Arn'))));
-    return GRANTING_ACTIONS.some((action) => judge.mayAllow(action));
+    const caller = (roles ??= new Roles([iam])).callerOf(parsePrincipal(String(template.getAtt(logicalId, 'Arn'))));
+    return GRANTING_ACTIONS.some((action) => mayAllowAnywhere(caller, action));
   };
   const byProvider = new Map<string, boolean>();
 

@@ -1,7 +1,7 @@
-import { readResourcePolicy, readStatement } from './read-statements';
+import { readIdentityPolicy, readResourcePolicy } from './read-statements';
 import { parsePrincipal } from '../../../catalog';
 import { attachmentKey, IamContents, Identity, Membership, Policy, PolicyHolder, Resource, Role } from '../../model';
-import { isUnknown, itemsAt, namesAt, textAt, textsAt, TYPES, valueAt } from '../../template';
+import { itemsAt, namesAt, textAt, textsAt, TYPES, valueAt } from '../../template';
 
 /** Each kind that a policy can be attached to, and the properties that name those of that kind. */
 const ATTACHED_BY = { role: ['Roles', 'RoleName'], user: ['Users', 'UserName'], group: ['Groups', 'GroupName'] };
@@ -61,14 +61,10 @@ function readMemberships(resource: Resource, users: readonly string[], groups: r
 }
 
 function readPolicy(resource: Resource, policy: unknown = resource.origin.properties): Policy {
-  const document = valueAt(policy, 'PolicyDocument');
-  const statements = itemsAt(document, 'Statement');
   return {
     ...resource,
     attachedTo: Object.entries(ATTACHED_BY).flatMap(([kind, keys]) =>
       keys.flatMap((key) => namesAt(policy, key)).map((name) => attachmentKey(kind, name))),
-    statements: statements.map(readStatement),
-    // A document can also be JSON in a string.
-    isComplete: typeof document !== 'string' && !statements.some(isUnknown),
+    statements: readIdentityPolicy(valueAt(policy, 'PolicyDocument')),
   };
 }

@@ -1,5 +1,5 @@
-import { isOpaque, Patterns, ResourcePolicy, ResourceStatement, Statement } from '../../../catalog';
-import { isObject, isUnknown, itemsAt, textAt, textsAt, valueAt } from '../../template';
+import { isOpaque, Patterns, ResourcePolicy, ResourceStatement, Statement, unreadStatement } from '../../../catalog';
+import { isObject, isUnknown, itemsAt, parseJsonText, textAt, textsAt, valueAt } from '../../template';
 
 const CALLER_OPERATORS = ['ArnEquals', 'ArnLike', 'StringEquals', 'StringLike'];
 
@@ -10,8 +10,21 @@ interface Test {
   readonly values: readonly string[];
 }
 
-/** Each part of an unknown statement is that same unknown, so it may allow or deny anything. */
-export function readStatement(statement: unknown): Statement {
+/** The statements of a policy document, which can also be JSON in a string. */
+function readDocument<S extends Statement>(
+  written: unknown, read: (statement: unknown) => S | [],
+): Array<S | ResourceStatement> {
+  const document = typeof written === 'string' ? parseJsonText(written) : written;
+  const unread = unreadStatement({ kind: 'document' });
+  if (!isObject(document)) return [unread];
+  return itemsAt(document, 'Statement').flatMap<S | ResourceStatement>((each) => isUnknown(each) ? unread : read(each));
+}
+
+export function readIdentityPolicy(document: unknown): Statement[] {
+  return document === undefined ? [] : readDocument(document, readStatement);
+}
+
+function readStatement(statement: unknown): Statement {
   const patternsOf = (key: string): Patterns => {
     const isNegated = valueAt(statement, key) === undefined && valueAt(statement, `Not${key}`) !== undefined;
     return { patterns: textsAt(statement, isNegated ? `Not${key}` : key), isNegated };
@@ -27,12 +40,7 @@ export function readStatement(statement: unknown): Statement {
 
 /** A key's policy, a bucket's, or a role's trust policy. */
 export function readResourcePolicy(document: unknown): ResourcePolicy {
-  const statements = itemsAt(document, 'Statement');
-  return {
-    statements: statements.filter((each) => !testsOf(each).some(isOfInsecureCall)).map(readResourceStatement),
-    // A document can also be JSON in a string.
-    isComplete: isObject(document) && !statements.some(isUnknown),
-  };
+  return readDocument(document, (each) => testsOf(each).some(isOfInsecureCall) ? [] : readResourceStatement(each));
 }
 
 function readResourceStatement(written: unknown): ResourceStatement {

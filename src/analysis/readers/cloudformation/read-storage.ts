@@ -1,6 +1,6 @@
 import { readResourcePolicy } from './read-statements';
 import { isOpaque } from '../../../catalog';
-import { Bucket, BucketPolicy, CatalogEncryption, KeyAlias, KmsKey, Resource } from '../../model';
+import { Bucket, BucketPolicy, CatalogEncryption, KeyAlias, KmsKey, Resource, S3Table } from '../../model';
 import { itemsAt, textAt, valueAt } from '../../template';
 
 export function readBucket(resource: Resource): Bucket {
@@ -17,8 +17,22 @@ export function readBucket(resource: Resource): Bucket {
 
 export function readBucketPolicy(resource: Resource): BucketPolicy {
   const { properties } = resource.origin;
-  const policy = readResourcePolicy(valueAt(properties, 'PolicyDocument'));
-  return { ...resource, ...policy, bucketName: textAt(properties, 'Bucket') ?? '' };
+  const statements = readResourcePolicy(valueAt(properties, 'PolicyDocument'));
+  return { ...resource, statements, holder: textAt(properties, 'Bucket') ?? '' };
+}
+
+/** The policy of a table bucket, or of one table in it. */
+export function readS3TablesPolicy(resource: Resource): BucketPolicy {
+  const { properties } = resource.origin;
+  const holder = textAt(properties, 'TableBucketARN') ?? textAt(properties, 'TableARN') ?? '';
+  return { ...resource, statements: readResourcePolicy(valueAt(properties, 'ResourcePolicy')), holder };
+}
+
+export function readS3Table(resource: Resource): S3Table {
+  const { template, logicalId, properties } = resource.origin;
+  const [bucketArn = '', namespace = '', name = ''] = ['TableBucketARN', 'Namespace', 'TableName']
+    .map((key) => textAt(properties, key));
+  return { ...resource, bucketArn, namespace, name, arn: String(template.getAtt(logicalId, 'TableARN')) };
 }
 
 export function readKey(resource: Resource): KmsKey {

@@ -6,7 +6,9 @@ import {
 } from './read-entities';
 import { readIam } from './read-iam';
 import { isProvided, readProvided } from './read-provided';
-import { readBucket, readBucketPolicy, readCatalogEncryption, readKey, readKeyAlias } from './read-storage';
+import {
+  readBucket, readBucketPolicy, readCatalogEncryption, readKey, readKeyAlias, readS3Table, readS3TablesPolicy,
+} from './read-storage';
 import { readView } from './read-views';
 import { readCrawler, readDeliveryStream } from './read-workloads';
 import { formsOf } from './resources';
@@ -61,6 +63,8 @@ export function readTemplates(sources: readonly TemplateSource[]): Contents {
     administrators: [...all('settings').flatMap(readAdministrators), ...provided.administrators],
     buckets: all('bucket').map(readBucket),
     bucketPolicies: all('bucketPolicy').map(readBucketPolicy),
+    s3Tables: all('s3Table').map(readS3Table),
+    s3TablesPolicies: [...all('tableBucketPolicy'), ...all('s3TablePolicy')].map(readS3TablesPolicy),
     tableBuckets: all('tableBucket').map(readTableBucket),
     keys: all('key').map(readKey),
     keyAliases: all('keyAlias').map(readKeyAlias),

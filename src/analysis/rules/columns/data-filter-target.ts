@@ -1,6 +1,7 @@
 import { describeObject } from '../../../catalog';
-import { describeLink, describeLocated, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
+import { describeLink, describeLocated, nameOf } from '../../wording';
 import { linkToNamesakeOf } from '../links/namesakes';
 
 export const dataFilterTarget: Rule = {

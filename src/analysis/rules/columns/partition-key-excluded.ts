@@ -1,6 +1,7 @@
 import { listOf, quote, topColumn } from '../../../catalog';
-import { guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
+import { nameOf } from '../../wording';
 
 export const partitionKeyExcluded: Rule = {
   name: 'partition-key-excluded',

@@ -1,9 +1,10 @@
 import {
   comparePrincipals, isFilterToPassOn, isKnown, isRestricted, listOf, overridingPermissions, reaches,
 } from '../../../catalog';
-import { describeGrant, guidePage, isMadeHere, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { coexist, Grant, isResource, KnownGrant, Lake } from '../../model';
 import { isPresent } from '../../template';
+import { describeGrant, isMadeHere, nameOf } from '../../wording';
 
 export const restrictionOverridden: Rule = {
   name: 'restriction-overridden',

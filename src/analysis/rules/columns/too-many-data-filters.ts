@@ -1,8 +1,9 @@
 import {
   describeObject, describePrincipal, groupBy, keyText, objectKey, principalKey, tableOf,
 } from '../../../catalog';
-import { guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
+import { nameOf } from '../../wording';
 
 const MAX_FILTERS = 100;
 

@@ -1,6 +1,7 @@
 import { didYouMean, isLiteral, quote, topColumn } from '../../../catalog';
-import { findingKeyOf, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { findingKeyOf, guidePage, Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
+import { nameOf } from '../../wording';
 
 export const unknownColumn: Rule = {
   name: 'unknown-column',

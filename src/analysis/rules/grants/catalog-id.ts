@@ -1,7 +1,8 @@
 import { accountFault, CatalogUser, compare, isAccountId, nestedCatalogFault, quote } from '../../../catalog';
-import { nameOf, Problem, resourcePage, Rule } from '../../findings';
+import { Problem, resourcePage, Rule } from '../../findings';
 import { Lake, Resource } from '../../model';
 import { JsonObject, textAt, TYPES } from '../../template';
+import { nameOf } from '../../wording';
 
 /** `Parameters` holds the user's own keys. */
 const HOLDS_NO_ID = new Set(['Parameters', 'Principal', 'Permissions', 'PermissionsWithGrantOption', 'ColumnNames', 'StorageDescriptor']);

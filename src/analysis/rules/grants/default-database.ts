@@ -1,6 +1,7 @@
 import { display, placeName, uniqueBy } from '../../../catalog';
-import { describeGrant, Problem, Rule } from '../../findings';
+import { Problem, Rule } from '../../findings';
 import { Grant, isResource, KnownGrant, Lake } from '../../model';
+import { describeGrant } from '../../wording';
 
 export const DEFAULT_DATABASE_PAGE = 'https://docs.aws.amazon.com/athena/latest/ug/lf-athena-limitations.html';
 

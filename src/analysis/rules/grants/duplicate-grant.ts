@@ -1,6 +1,9 @@
-import { isDefaultDatabase, ONE_DEFAULT_GRANT, append, objectKey, principalId, remember, withoutLabels } from '../../../catalog';
-import { describeGrant, nameOf, Problem, resourcePage, Rule } from '../../findings';
+import {
+  append, isDefaultDatabase, objectKey, ONE_DEFAULT_GRANT, principalId, remember, withoutLabels,
+} from '../../../catalog';
+import { Problem, resourcePage, Rule } from '../../findings';
 import { coexist, fileOf, Grant, isResource, KnownGrant, Lake, mayDeployApart } from '../../model';
+import { describeGrant, nameOf } from '../../wording';
 
 export const duplicateGrant: Rule = {
   name: 'duplicate-grant',

@@ -2,8 +2,9 @@ import {
   compare, databaseOf, describeObject, groupBy, isLiteral, isOpaque, Located, NearMisses, quote, remember,
 } from '../../../catalog';
 import { subjectId } from '../../access';
-import { guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Declared, isResource, Lake, Use } from '../../model';
+import { nameOf } from '../../wording';
 
 export const misspelledTable: Rule = {
   name: 'misspelled-table',

@@ -1,6 +1,7 @@
 import { comparePrincipals, implies, reaches } from '../../../catalog';
-import { describeGrant, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { coexist, Grant, KnownGrant, Lake } from '../../model';
+import { describeGrant, nameOf } from '../../wording';
 
 export const overlappingGrants: Rule = {
   name: 'overlapping-grants',

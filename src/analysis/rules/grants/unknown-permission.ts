@@ -1,6 +1,7 @@
 import { isLiteral, LakePermission, nearest, quote } from '../../../catalog';
-import { guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
+import { nameOf } from '../../wording';
 
 const KNOWN: readonly string[] = Object.values(LakePermission);
 const isKnown = (permission: string): boolean => KNOWN.includes(permission);

@@ -1,6 +1,7 @@
 import { quote } from '../../../catalog';
-import { nameOf, Problem, resourcePage, Rule } from '../../findings';
+import { Problem, resourcePage, Rule } from '../../findings';
 import { isResource, Lake, Use } from '../../model';
+import { nameOf } from '../../wording';
 
 export const wildcardAsName: Rule = {
   name: 'wildcard-as-name',

@@ -1,6 +1,8 @@
 import { display, names, reaches } from '../../../catalog';
-import { BY_LINK, describeGrant, describeLink, guidePage, Problem, Rule, severityOfAbsence } from '../../findings';
+import { Links, Queries } from '../../access';
+import { BY_LINK, guidePage, Problem, Rule, severityOfAbsence } from '../../findings';
 import { KnownGrant, Lake, Link } from '../../model';
+import { describeGrant, describeLink } from '../../wording';
 
 export const grantInWrongCatalog: Rule = {
   name: 'grant-in-wrong-catalog',
@@ -10,7 +12,7 @@ export const grantInWrongCatalog: Rule = {
   page: guidePage('regranting-shared-resources'),
   *check(lake: Lake): Generator<Problem> {
     for (const grant of lake.knownGrants) {
-      const toTarget = lake.sampleLinksTo(grant.object, grant.principal).alike
+      const toTarget = Links.of(lake).near(grant.object, grant.principal).alike
         .find((link) => namesTargetInLinksCatalog(lake, grant, link));
       const toLink = lake.linksWithNamesOf(grant.object).alike
         .find((link) => namesLinkInTargetsCatalog(lake, grant, link));
@@ -37,9 +39,9 @@ function namesTargetInLinksCatalog(lake: Lake, grant: KnownGrant, link: Link): b
   return grant.object.catalogId === link.object.catalogId
     && reaches(grant, link.target) === 'different'
     && reaches(inCatalog(grant, link.target.object.catalogId), link.target) === 'same'
-    && lake.maySee(link, grant.principal)
+    && Links.of(lake).maySee(link, grant.principal)
     && !link.marker?.targetGrantsManagedElsewhere
-    && !lake.mayHoldTarget(link, grant.principal);
+    && !Queries.of(lake).mayHoldTarget(link, grant.principal);
 }
 
 function namesLinkInTargetsCatalog(lake: Lake, grant: KnownGrant, link: Link): boolean {
@@ -47,5 +49,5 @@ function namesLinkInTargetsCatalog(lake: Lake, grant: KnownGrant, link: Link): b
     && grant.place.account === link.place.account
     && reaches(grant, link.target) === 'different'
     && names(inCatalog(grant, link.object.catalogId), link) === 'same'
-    && !lake.maySee(link, grant.principal);
+    && !Links.of(lake).maySee(link, grant.principal);
 }

@@ -1,7 +1,9 @@
 import { movedToTarget } from './misplaced-grants';
 import { compare, display, reaches } from '../../../catalog';
-import { BY_LINK, describeGrant, describeLink, guidePage, Problem, Rule, severityOfAbsence } from '../../findings';
+import { Links, Queries } from '../../access';
+import { BY_LINK, guidePage, Problem, Rule, severityOfAbsence } from '../../findings';
 import { KnownGrant, Lake, Link } from '../../model';
+import { describeGrant, describeLink } from '../../wording';
 
 export const grantInWrongRegion: Rule = {
   name: 'grant-in-wrong-region',
@@ -30,13 +32,13 @@ export const grantInWrongRegion: Rule = {
 
 /** A link whose target the grant would reach from the right Region, where nothing of that name is known in its own. */
 function linkMissedBy(lake: Lake, grant: KnownGrant): Link | undefined {
-  const links = lake.sampleLinksTo(grant.object, grant.principal);
+  const links = Links.of(lake).near(grant.object, grant.principal);
   const missed = links.alike.find((link) =>
     link.place.account === grant.place.account
     && compare(link.target.region, grant.region) === 'different'
     && reaches({ ...grant, region: link.target.region }, link.target) === 'same'
-    && (link.region === grant.region || lake.maySee(link, grant.principal))
-    && !lake.mayHoldTarget(link, grant.principal));
+    && (link.region === grant.region || Links.of(lake).maySee(link, grant.principal))
+    && !Queries.of(lake).mayHoldTarget(link, grant.principal));
   if (!missed || links.some((link) => reaches(grant, link.target) !== 'different')) return undefined;
   return lake.mayDeclareDatabaseOf(grant) ? undefined : missed;
 }

@@ -1,6 +1,7 @@
 import { display } from '../../../catalog';
-import { describeGrant, describeLink, guidePage, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
+import { describeGrant, describeLink } from '../../wording';
 
 export const grantThroughLink: Rule = {
   name: 'grant-through-link',

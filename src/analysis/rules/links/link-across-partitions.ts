@@ -1,6 +1,7 @@
 import { partitionOf, spansPartitions } from '../../../catalog';
-import { describeLink, guidePage, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
+import { describeLink } from '../../wording';
 
 export const linkAcrossPartitions: Rule = {
   name: 'link-across-partitions',

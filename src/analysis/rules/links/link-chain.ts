@@ -1,5 +1,6 @@
-import { describeLink, describeLocated, guidePage, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
+import { describeLink, describeLocated } from '../../wording';
 
 export const linkChain: Rule = {
   name: 'link-chain',

@@ -1,8 +1,9 @@
 import { isLiteral, quote } from '../../../catalog';
-import { describeLink, nameOf, Problem, Rule } from '../../findings';
+import { Problem, Rule } from '../../findings';
 import { isResource, Lake } from '../../model';
 import { GLUE_KEYS } from '../../readers';
 import { textAt } from '../../template';
+import { describeLink, nameOf } from '../../wording';
 
 export const linkName: Rule = {
   name: 'link-name',

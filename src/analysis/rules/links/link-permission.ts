@@ -1,7 +1,8 @@
 import { movedToTarget, readsTarget } from './misplaced-grants';
 import { implies, isKnown } from '../../../catalog';
-import { Fix, guidePage, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { KnownGrant, Lake, Link } from '../../model';
+import { Fix } from '../../wording';
 import { faultsUnder } from '../validity';
 
 export const linkPermission: Rule = {

@@ -1,6 +1,7 @@
 import { compare, linkUserFault } from '../../../catalog';
-import { describeGrant, describeLink, guidePage, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
+import { describeGrant, describeLink } from '../../wording';
 
 export const linkPrincipal: Rule = {
   name: 'link-principal',

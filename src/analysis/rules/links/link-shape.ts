@@ -1,7 +1,8 @@
 import { compare, display, isPlaceholder, isRegion, ownerOf } from '../../../catalog';
-import { describeLink, guidePage, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { isResource, Lake, Link, Resource } from '../../model';
 import { textAt } from '../../template';
+import { describeLink } from '../../wording';
 import { NAME, ObjectShape, shapeProblems, TEXT } from '../shapes';
 
 const WHERE = { CatalogId: TEXT, Region: { expected: "a Region's code, such as eu-west-1", isValid: isRegion } };

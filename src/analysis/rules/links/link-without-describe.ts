@@ -1,10 +1,11 @@
 import {
-  Advice, describePrincipal, isAccountOrWider, isOutside, keyText, ownerOf, Principal, principalKey, reaches,
+  Advice, comparePrincipals, describePrincipal, isAccountOrWider, isOutside, keyText, ownerOf, Principal, principalKey,
+  reaches,
 } from '../../../catalog';
-import {
-  BY_LINK, describeGrant, describeLink, Edit, guidePage, Problem, Rule, severityOfAbsence,
-} from '../../findings';
+import { Links } from '../../access';
+import { BY_LINK, guidePage, Problem, Rule, severityOfAbsence } from '../../findings';
 import { Grant, KnownGrant, Lake, Link, siteKey } from '../../model';
+import { describeGrant, describeLink, Edit } from '../../wording';
 
 export const linkWithoutDescribe: Rule = {
   name: 'link-without-describe',
@@ -13,7 +14,7 @@ export const linkWithoutDescribe: Rule = {
   fix: 'Grant DESCRIBE on the link.',
   page: guidePage('granting-link-permissions'),
   *check(lake: Lake): Generator<Problem> {
-    const unseen = new Set(lake.links.filter((link) => !link.marker?.linkGrantsManagedElsewhere && !lake.maySee(link)));
+    const unseen = new Set(lake.links.filter((link) => !Links.of(lake).isSeen(link) && !isGrantedWrongly(lake, link)));
     for (const link of unseen) yield nobodySees(lake, link);
 
     const reported = new Set<string>();
@@ -40,6 +41,11 @@ export const linkWithoutDescribe: Rule = {
     }
   },
 };
+
+/** A grant on the link with a permission that links do not take has a finding of its own. */
+function isGrantedWrongly(lake: Lake, link: Link, principal?: Principal): boolean {
+  return lake.grantsOnLink(link).some((grant) => !principal || comparePrincipals(grant.principal, principal) !== 'different');
+}
 
 /** It leaves the target alone, so that it widens nothing. */
 function describeFix(link: Link, principal: Principal | undefined): Array<Advice | Edit> {
@@ -70,7 +76,7 @@ function isReaderOf(grant: Grant, link: Link): boolean {
 
 /** A link to the grant's object in another account or Region, where its principal can see no link to that object. */
 function linkHiddenFrom(lake: Lake, grant: KnownGrant): Link | undefined {
-  const links = lake.sampleLinksTo(grant.object, grant.principal);
+  const links = Links.of(lake).near(grant.object, grant.principal);
   if (!links.alike.some((link) => isReaderOf(grant, link))) return undefined;
   let hidden: Link | undefined;
   const isSeen = links.some((link) => {
@@ -78,8 +84,7 @@ function linkHiddenFrom(lake: Lake, grant: KnownGrant): Link | undefined {
     // Most engines name a nested catalog of their own account without a link.
     const isRemote = ownerOf(link.target.object) !== ownerOf(link.object) || link.target.region !== link.region;
     if (isRemote && isReaderOf(grant, link) && !hidden?.marker) hidden = link;
-    return link.marker?.linkGrantsManagedElsewhere === true
-      || lake.maySee(link, grant.principal) || lake.mayAdminister(link, grant.principal);
+    return Links.of(lake).maySee(link, grant.principal) || isGrantedWrongly(lake, link, grant.principal);
   });
   return isSeen ? undefined : hidden;
 }

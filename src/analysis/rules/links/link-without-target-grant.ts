@@ -1,30 +1,35 @@
 import { grantsMeantFor, movedToTarget } from './misplaced-grants';
-import { Advice, describePrincipal, Principal } from '../../../catalog';
-import {
-  BY_LINK, describeLink, describeLocated, Edit, guidePage, Problem, Rule, severityOfAbsence,
-} from '../../findings';
+import { Advice, describePrincipal, Principal, principalId } from '../../../catalog';
+import { Queries } from '../../access';
+import { BY_LINK, guidePage, Problem, Rule, severityOfAbsence } from '../../findings';
 import { Lake, Link } from '../../model';
+import { describeLink, describeLocated, Edit } from '../../wording';
 
 export const linkWithoutTargetGrant: Rule = {
   name: 'link-without-target-grant',
-  finds: `A principal who can see a link and holds nothing on its target. DROP alone does not make a reader. ${BY_LINK}`,
+  finds: `A principal who can see a link and holds nothing on its target. DROP alone does not make a reader. ${BY_LINK} Also a warning for one who holds only DESCRIBE there.`,
   why: 'A grant on a link gives nothing on its target, so every query fails.',
   fix: "Grant SELECT on the target, with its owner's catalog id, in its Region.",
   page: guidePage('resource-links-about'),
   *check(lake: Lake): Generator<Problem> {
+    const schemaReaders = new Set(lake.workloads.map(({ role }) => principalId(role)));
     for (const link of lake.usableLinks) {
       if (link.marker?.targetGrantsManagedElsewhere) continue;
-      for (const grant of lake.readersOf(link)) {
-        if (lake.mayHoldTarget(link, grant.principal)) continue;
+      for (const grant of lake.grantsOnLink(link)) {
+        const held = Queries.of(lake).useOfTarget(link, grant.principal);
+        // A stream only reads a table's schema, and a link to a link has a finding of its own.
+        const needsNoMore = schemaReaders.has(principalId(grant.principal)) || lake.linkNamedBy(link.target, link);
+        if (held === 'more' || (held === 'describe' && needsNoMore)) continue;
         const elsewhere = link.marker
           ? ['If another app or account grants on it, set targetGrantsManagedElsewhere: true.']
           : [];
         yield {
-          severity: severityOfAbsence(link),
+          // Someone may be meant to browse and not to read.
+          severity: held === 'describe' ? 'warning' : severityOfAbsence(link),
           at: grant,
           related: link,
           message: `The ${describeLink(link)} is visible to ${describePrincipal(grant.principal)}, `
-            + `who holds nothing on its target, ${describeLocated(link.target)}.`,
+            + `who holds ${held === 'describe' ? 'only DESCRIBE' : 'nothing'} on its target, ${describeLocated(link.target)}.`,
           fix: [...targetFix(lake, link, grant.principal), ...elsewhere],
         };
       }

@@ -1,8 +1,8 @@
 import {
   allTablesOf, CatalogObject, comparePrincipals, implies, isKnown, LINK_PERMISSIONS, permissionsOn, Principal, reaches,
 } from '../../../catalog';
-import { Edit } from '../../findings';
 import { KnownGrant, Lake, Link } from '../../model';
+import { Edit } from '../../wording';
 
 // A fix moves a misplaced grant to the link's target as it is, so that it neither widens nor loses access.
 

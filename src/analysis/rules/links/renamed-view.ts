@@ -1,6 +1,7 @@
 import { compare, describeObject, quote } from '../../../catalog';
-import { describeLink, Problem, Rule } from '../../findings';
+import { Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
+import { describeLink } from '../../wording';
 
 export const renamedView: Rule = {
   name: 'renamed-view',

@@ -1,5 +1,6 @@
-import { describeLink, guidePage, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
+import { describeLink } from '../../wording';
 
 export const tableLinkInDatabaseLink: Rule = {
   name: 'table-link-in-database-link',

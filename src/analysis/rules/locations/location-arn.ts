@@ -1,6 +1,7 @@
 import { compare, isOpaque, opaque, quote } from '../../../catalog';
-import { guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Lake, Site } from '../../model';
+import { nameOf } from '../../wording';
 
 const ANY_ARN = `arn:${opaque('any ARN', 'rest')}`;
 

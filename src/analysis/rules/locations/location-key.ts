@@ -1,6 +1,8 @@
 import { describePrincipal, isLakeServiceLinkedRole, parsePrincipal, Principal, quote } from '../../../catalog';
-import { guidePage, nameOf, Problem, Rule } from '../../findings';
+import { mayCallAny, mayUseKey } from '../../access';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Bucket, coexist, isAwsManagedKey, Lake, RegisteredLocation } from '../../model';
+import { nameOf } from '../../wording';
 
 const ACTIONS = 'kms:Decrypt and kms:DescribeKey, and for writers kms:Encrypt, kms:GenerateDataKey* and kms:ReEncrypt*';
 
@@ -28,8 +30,7 @@ export const locationKey: Rule = {
 
 function cannotDecrypt(lake: Lake, role: Principal, { key }: Bucket): boolean {
   if (key === undefined || role.kind !== 'role') return false;
-  if (isAwsManagedKey(key) && isLakeServiceLinkedRole(role)) return true;
-  return lake.keys.mayUseKey(role, key, ['kms:Decrypt']) === 'different';
+  return mayUseKey(lake, role, key, ['kms:Decrypt']) === 'no';
 }
 
 function problem(lake: Lake, at: RegisteredLocation, role: Principal, bucket: Bucket, keyArn: string): Problem {
@@ -37,9 +38,7 @@ function problem(lake: Lake, at: RegisteredLocation, role: Principal, bucket: Bu
   const keyName = key ? nameOf(key) : quote(keyArn);
   const isServiceLinked = isLakeServiceLinkedRole(role);
   const roleName = isServiceLinked ? 'the service-linked role' : describePrincipal(role);
-  const judge = lake.roles.judgeOf(role);
-  const isBare = judge.isComplete && !judge.mayAllow('s3:GetObject') && !judge.mayAllow('kms:Decrypt');
-
+  const isBare = !mayCallAny(lake, role, ['s3:GetObject', 'kms:Decrypt']);
   let fix = `Allow it ${ACTIONS}, in the key's policy. If that policy allows its account, its own policy will do.`;
   if (isServiceLinked) fix = `Allow ${quote(role.identifier)} ${ACTIONS}, in the key's policy.`;
   if (isAwsManagedKey(keyArn)) {

@@ -2,8 +2,9 @@ import {
   compare, describePrincipal, display, isLakeServiceLinkedRole, isOpaque, isOutside, parsePrincipal, placeName,
   Principal, quote, trustsService,
 } from '../../../catalog';
-import { guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { coexist, isResource, Lake, RegisteredLocation } from '../../model';
+import { nameOf } from '../../wording';
 
 const SERVICE = 'lakeformation.amazonaws.com';
 
@@ -66,7 +67,7 @@ function missingTrust(
   const role = lake.roles.find(principal);
   if (!role || !coexist(role, at)) return undefined;
   const actions = servesIdentityCenter ? ['sts:AssumeRole', 'sts:SetContext'] : ['sts:AssumeRole'];
-  const action = actions.find((each) => trustsService(role.trust, SERVICE, each) === 'different');
+  const action = actions.find((each) => trustsService(role.trust, SERVICE, each) === 'no');
   if (!action) return undefined;
   const isAssumed = action === 'sts:SetContext';
   const effect = isAssumed ? "Identity Center users' identities cannot be passed on" : 'every query fails';

@@ -1,6 +1,7 @@
-import { nameOf, Problem, resourcePage, Rule } from '../../findings';
+import { Problem, resourcePage, Rule } from '../../findings';
 import { Lake } from '../../model';
 import { textAt, TYPES } from '../../template';
+import { nameOf } from '../../wording';
 import { ObjectShape, shapeProblems, TEXT, TextShape } from '../shapes';
 
 const FLAG: TextShape = { expected: 'true or false', isValid: (text) => /^(true|false|yes|no|on|off)$/i.test(text) };

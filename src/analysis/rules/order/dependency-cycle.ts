@@ -1,7 +1,8 @@
 import { remember } from '../../../catalog';
-import { Fix, Problem, resourcePage, Rule } from '../../findings';
+import { Problem, resourcePage, Rule } from '../../findings';
 import { isResource, Lake, Resource } from '../../model';
 import { Template, walkDependencies } from '../../template';
+import { Fix } from '../../wording';
 
 const IN_ONE_STACK: Fix = ['A grant waits for its role, so the role must not wait for the grant.', {
   inApp: 'Replace node.addDependency(grant) with grant.applyBefore(construct).',

@@ -1,7 +1,8 @@
 import { DEPENDS_ON_PAGE, isNotAwaited, waitsFor } from './waiting';
 import { CatalogObject, describeObject, describePrincipal, prerequisitesOf } from '../../../catalog';
-import { findingKeyOf, nameOf, Problem, Rule, shortNameOf } from '../../findings';
+import { findingKeyOf, Problem, Rule } from '../../findings';
 import { Declared, isResource, Lake, Resource, Site, Use } from '../../model';
+import { nameOf, shortNameOf } from '../../wording';
 
 export const missingDependency: Rule = {
   name: 'missing-dependency',

@@ -1,7 +1,8 @@
 import { append, groupBy } from '../../../catalog';
-import { guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Grant, isResource, Lake } from '../../model';
 import { Template, walkDependencies } from '../../template';
+import { nameOf } from '../../wording';
 
 /** About where stacks are reported to start failing. It is no quota. */
 const MANY = 10;

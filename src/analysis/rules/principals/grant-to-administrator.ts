@@ -1,6 +1,7 @@
 import { comparePrincipals } from '../../../catalog';
-import { describeGrant, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { isBeside, Lake } from '../../model';
+import { describeGrant, nameOf } from '../../wording';
 
 const IMPLICIT = ['DESCRIBE', 'CREATE_DATABASE', 'DATA_LOCATION_ACCESS'];
 

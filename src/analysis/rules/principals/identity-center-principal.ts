@@ -1,6 +1,7 @@
 import { compare, describePrincipal, ownerOf } from '../../../catalog';
-import { describeGrant, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
+import { describeGrant, nameOf } from '../../wording';
 
 export const identityCenterPrincipal: Rule = {
   name: 'identity-center-principal',

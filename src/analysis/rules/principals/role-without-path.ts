@@ -1,6 +1,7 @@
 import { isLiteral, pathFault, quote } from '../../../catalog';
-import { guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { coexist, Lake } from '../../model';
+import { nameOf } from '../../wording';
 import { principalProblem } from '../validity';
 
 export const roleWithoutPath: Rule = {

@@ -1,8 +1,9 @@
 import { describeWorkload, WorkloadGrants } from './workload-grants';
 import { CatalogObject, describePrincipal, holdsAddress, quote, s3ArnOf } from '../../../catalog';
-import { guidePage, nameOf, Problem, Rule } from '../../findings';
+import { AccessModel } from '../../access';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Database, Lake } from '../../model';
-import { databaseAround, isLeftToIam, tableDefaultIn } from '../settings/control';
+import { nameOf } from '../../wording';
 
 export const creatorWithoutLocation: Rule = {
   name: 'creator-without-location',
@@ -14,17 +15,16 @@ export const creatorWithoutLocation: Rule = {
   *check(lake: Lake): Generator<Problem> {
     for (const crawler of lake.workloads.filter(({ addresses }) => addresses.length > 0)) {
       // A database that is made elsewhere may have the path as its own location.
-      const database = databaseAround(lake, crawler);
+      const database = lake.databaseAround(crawler);
       const grants = WorkloadGrants.of(lake);
-      if (!database || isLeftToIam(lake, crawler) || grants.isAdministrator(crawler)) continue;
+      if (!database || grants.isLeftToIam(crawler) || grants.isAdministrator(crawler)) continue;
       if (crawler.role.kind === 'unknown') continue;
 
       for (const address of crawler.addresses) {
-        const location = lake.storage.governing(address, crawler.place, crawler);
+        const location = AccessModel.of(lake).locations.governing(address, crawler, crawler);
         if (!location || mayGiveLocation(lake, database, address)) continue;
         if (grants.locationGrantsFor(crawler, address).length > 0) continue;
-        const isGoverned = tableDefaultIn(lake, database) === 'lake-formation' || grants.rightsFor(crawler).length > 0;
-        if (!isGoverned) continue;
+        if (!grants.isGoverned(crawler) && grants.rightsFor(crawler).length === 0) continue;
 
         const { role, place: { account, region, partition } } = crawler;
         const locationArn = s3ArnOf(address, partition);

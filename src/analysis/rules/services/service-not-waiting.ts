@@ -1,10 +1,10 @@
 import { describeWorkload, throughLink, WorkloadGrants } from './workload-grants';
 import { describePrincipal } from '../../../catalog';
 import { grantOf } from '../../access';
-import { nameOf, Problem, Rule, shortNameOf } from '../../findings';
+import { Problem, Rule } from '../../findings';
 import { Grant, isResource, Lake, Resource, Workload } from '../../model';
+import { nameOf, shortNameOf } from '../../wording';
 import { DEPENDS_ON_PAGE, isNotAwaited } from '../order/waiting';
-import { isLeftToIam } from '../settings/control';
 
 export const serviceNotWaiting: Rule = {
   name: 'service-not-waiting',
@@ -19,7 +19,7 @@ export const serviceNotWaiting: Rule = {
       const grants = WorkloadGrants.of(lake);
       if (!grants.isBesideLakeFormation(workload) || grants.isAdministrator(workload)) continue;
       const { link, onTarget } = throughLink(lake, workload);
-      if (isLeftToIam(lake, onTarget)) continue;
+      if (grants.isLeftToIam(onTarget)) continue;
 
       // Only a crawler that reads with Lake Formation's credentials needs its locations before it runs.
       const addresses = workload.usesLakeCredentials ? workload.addresses : [];

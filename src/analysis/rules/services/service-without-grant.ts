@@ -1,8 +1,9 @@
 import { describeWorkload, TASKS, throughLink, WorkloadGrants } from './workload-grants';
 import { compare, describePrincipal, listOf, ownerOf } from '../../../catalog';
-import { describeLink, Edit, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { Links } from '../../access';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Lake, Link, Workload } from '../../model';
-import { databaseAround, isLeftToIam, tableDefaultIn } from '../settings/control';
+import { describeLink, Edit, nameOf } from '../../wording';
 
 export const serviceWithoutGrant: Rule = {
   name: 'service-without-grant',
@@ -24,7 +25,7 @@ export const serviceWithoutGrant: Rule = {
       const { role: principal, task, object, region } = onTarget;
       const { anyOf, advised } = TASKS[task];
       const edits: Edit[] = [{ kind: 'grant', principal, on: { object, region }, permission: advised }];
-      if (link && !lake.maySee(link, principal)) {
+      if (link && !Links.of(lake).maySee(link, principal)) {
         edits.push({ kind: 'grant', principal, on: link, permission: 'DESCRIBE' });
       }
       yield {
@@ -41,11 +42,12 @@ export const serviceWithoutGrant: Rule = {
 
 /** Why IAM alone is not enough for a workload, if the inputs show that. */
 function whyGoverned(lake: Lake, onTarget: Workload, link: Link | undefined): string | undefined {
-  if (link?.marker?.targetGrantsManagedElsewhere || isLeftToIam(lake, onTarget)) return undefined;
+  const grants = WorkloadGrants.of(lake);
+  if (link?.marker?.targetGrantsManagedElsewhere || grants.isLeftToIam(onTarget)) return undefined;
   if (link && compare(ownerOf(onTarget.object), link.place.account) === 'different') {
     return `${describeLink(link)} leads to it in another account`;
   }
-  const database = databaseAround(lake, onTarget);
-  if (!database || tableDefaultIn(lake, database) !== 'lake-formation') return undefined;
+  const database = lake.databaseAround(onTarget);
+  if (!database || !grants.isGoverned(onTarget)) return undefined;
   return `${nameOf(database)} leaves its tables to Lake Formation`;
 }

@@ -1,10 +1,9 @@
-import { ByPrincipal } from './by-principal';
 import {
-  comparePrincipals, describeObject, holdsAddress, implies, Located, placeName, Principal, remember,
+  comparePrincipals, describeObject, holdsAddress, implies, Located, mayOverlap, placeName, Principal, remember,
 } from '../../../catalog';
-import { AccessModel, Right } from '../../access';
-import { nameOf } from '../../findings';
-import { Administrator, Grant, isIn, Lake, Link, Workload } from '../../model';
+import { AccessModel, isStated, Right, Subject } from '../../access';
+import { Administrator, Grant, isIn, Lake, Link, PrincipalIndex, Workload } from '../../model';
+import { nameOf } from '../../wording';
 
 interface Task {
   readonly verb: string;
@@ -45,15 +44,15 @@ export class WorkloadGrants {
     return remember(instances, lake, () => new WorkloadGrants(lake));
   }
 
-  private readonly listed = new Map<string, ByPrincipal<Right>>();
-  private readonly possible = new Map<string, ByPrincipal<Right>>();
-  private readonly administrators: ByPrincipal<Administrator>;
-  private readonly locationGrants: ByPrincipal<Grant>;
+  private readonly administrators: PrincipalIndex<Administrator>;
+  private readonly locationGrants: PrincipalIndex<Grant>;
   private readonly placesInUse: ReadonlySet<string>;
 
   private constructor(private readonly lake: Lake) {
-    this.administrators = new ByPrincipal(lake.administrators.filter(({ isReadOnly }) => !isReadOnly));
-    this.locationGrants = new ByPrincipal(lake.grants.filter(({ object }) => !object || object.kind === 'location'));
+    const principalOf = ({ principal }: Administrator | Grant): Principal => principal;
+    this.administrators = new PrincipalIndex<Administrator>(lake.administrators.filter((each) => !each.isReadOnly), principalOf);
+    const onLocations = lake.grants.filter(({ object }) => !object || object.kind === 'location');
+    this.locationGrants = new PrincipalIndex<Grant>(onLocations, principalOf);
     const sites = [...lake.grants, ...lake.locations, ...lake.associations, ...lake.settings];
     this.placesInUse = new Set(sites.map(({ place }) => placeName(place)));
   }
@@ -64,7 +63,8 @@ export class WorkloadGrants {
   }
 
   public isAdministrator({ role, place }: Workload): boolean {
-    return this.administrators.mayBeOf(role).some((each) => isIn(each, place) && isHeldBy(each, role));
+    return this.administrators.near(role)
+      .some((each) => isIn(each, place) && comparePrincipals(each.principal, role) === 'same');
   }
 
   /** Whether its role is unknown, or is made elsewhere and may be granted there by the object's LF-Tags. */
@@ -85,32 +85,33 @@ export class WorkloadGrants {
 
   /** The grants that may let it create tables at an address. */
   public locationGrantsFor({ role, place }: Workload, address: string): Grant[] {
-    return this.locationGrants.mayBeOf(role).filter(({ object, region }) => region === place.region
+    return this.locationGrants.near(role).filter(({ object, region, principal }) => region === place.region
+      && mayOverlap(principal, role)
       && (object?.locationArn === undefined || holdsAddress(object.locationArn, address) !== 'different'));
   }
 
-  /** Rights through unknown names and tags take far longer to find, so they count only where there is no other. */
+  /** Whether the inputs hand its database or table to IAM, so that it needs no grant. */
+  public isLeftToIam(workload: Workload): boolean {
+    return this.subjectsOf(workload).some((subject) => ['iam', 'both'].includes(AccessModel.of(this.lake).controlOf(subject, workload).by));
+  }
+
+  /** Whether the inputs create its database, and leave that database's new tables to Lake Formation. */
+  public isGoverned(workload: Workload): boolean {
+    const model = AccessModel.of(this.lake);
+    return model.defaultFor(model.subjects.otherTablesOf(workload)) === 'lake-formation';
+  }
+
+  private subjectsOf(workload: Workload): Subject[] {
+    const { subjects } = AccessModel.of(this.lake);
+    return [subjects.at(workload), ...workload.object.kind === 'database' ? [subjects.otherTablesOf(workload)] : []];
+  }
+
   private rightsOf(role: Principal, on: Located, anyOf: readonly string[]): Right[] {
     const model = AccessModel.of(this.lake);
-    const subject = model.subjects.at(on);
-    const listed = remember(this.listed, subject.id, () => new ByPrincipal(model.listedOn(subject)));
-    const found = serving(listed, role, anyOf);
-    if (found.length > 0) return found;
-    return serving(remember(this.possible, subject.id, () => new ByPrincipal(model.rightsOn(subject))), role, anyOf);
-  }
-}
-
-/** Leaves out what IAM_ALLOWED_PRINCIPALS may have by default, which the rules judge for themselves. */
-function serving(rights: ByPrincipal<Right>, role: Principal, anyOf: readonly string[]): Right[] {
-  return rights.mayBeOf(role).filter((right) => {
-    const [{ basis }] = right.because;
     // A deploy role or an administrator whose name is a parameter is not likely to be a service's role.
-    const isOthers = (basis === 'creator' || basis === 'administrator') && !isHeldBy(right, role);
-    if (right.obstacle || basis === 'default' || isOthers) return false;
-    return anyOf.some((each) => implies(right.permissions, each));
-  });
-}
-
-function isHeldBy({ principal }: Right | Administrator, role: Principal): boolean {
-  return comparePrincipals(principal, role) === 'same';
+    const serves = (right: Right): boolean => !right.obstacle && right.because[0].basis !== 'default'
+      && (isStated(right) || comparePrincipals(right.principal, role) === 'same')
+      && anyOf.some((each) => implies(right.permissions, each));
+    return model.permissionsOf(role, model.subjects.at(on), serves).filter(serves);
+  }
 }

@@ -1,6 +1,7 @@
 import { describePrincipal, groupBy, placeName, principalId } from '../../../catalog';
-import { nameOf, Problem, resourcePage, Rule } from '../../findings';
+import { Problem, resourcePage, Rule } from '../../findings';
 import { Administrator, coexist, Lake, mayDeployApart, siteKey } from '../../model';
+import { nameOf } from '../../wording';
 
 export const bothKindsOfAdministrator: Rule = {
   name: 'both-kinds-of-administrator',

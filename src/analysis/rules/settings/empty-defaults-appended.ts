@@ -1,7 +1,8 @@
 import { listOf } from '../../../catalog';
-import { nameOf, Problem, resourcePage, Rule } from '../../findings';
+import { Problem, resourcePage, Rule } from '../../findings';
 import { Lake } from '../../model';
 import { textAt, TYPES, valueAt } from '../../template';
+import { nameOf } from '../../wording';
 
 const LISTS = ['CreateDatabaseDefaultPermissions', 'CreateTableDefaultPermissions'];
 

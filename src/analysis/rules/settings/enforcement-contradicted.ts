@@ -1,5 +1,6 @@
-import { describeGrant, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { isBeside, Lake } from '../../model';
+import { describeGrant, nameOf } from '../../wording';
 
 export const enforcementContradicted: Rule = {
   name: 'enforcement-contradicted',

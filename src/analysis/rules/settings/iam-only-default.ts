@@ -1,6 +1,7 @@
-import { databaseAround, tableDefaultIn } from './control';
-import { guidePage, nameOf, Problem, Rule } from '../../findings';
+import { AccessModel } from '../../access';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Database, Lake } from '../../model';
+import { nameOf } from '../../wording';
 
 const KEY = 'CreateTableDefaultPermissions';
 
@@ -15,9 +16,11 @@ export const iamOnlyDefault: Rule = {
   *check(lake: Lake): Generator<Problem> {
     const reported = new Set<Database>();
     for (const link of lake.links.filter(({ object }) => object.kind === 'table')) {
-      const database = databaseAround(lake, link);
+      const database = lake.databaseAround(link);
       if (database?.tableDefault !== 'unset' || reported.has(database)) continue;
-      if (!['unset', 'iam'].includes(tableDefaultIn(lake, database))) continue;
+      const model = AccessModel.of(lake);
+      const control = model.defaultFor(model.subjects.otherTablesOf(database));
+      if (control !== 'unset' && control !== 'iam') continue;
       reported.add(database);
       yield {
         severity: link.marker ? 'info' : 'warning',

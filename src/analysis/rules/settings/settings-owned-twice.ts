@@ -1,7 +1,8 @@
 import { append, isLiteral, listOf, placeName } from '../../../catalog';
-import { nameOf, Problem, resourcePage, Rule } from '../../findings';
+import { Problem, resourcePage, Rule } from '../../findings';
 import { coexist, Lake, Resource, siteKey } from '../../model';
 import { isPresent, textAt, TYPES, valueAt } from '../../template';
+import { nameOf } from '../../wording';
 
 const BOOLEANS = ['AllowExternalDataFiltering', 'AllowFullTableExternalDataAccess'];
 

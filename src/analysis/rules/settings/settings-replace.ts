@@ -1,6 +1,7 @@
-import { nameOf, Problem, resourcePage, Rule } from '../../findings';
+import { Problem, resourcePage, Rule } from '../../findings';
 import { Lake } from '../../model';
 import { isPresent, textAt, TYPES, valueAt } from '../../template';
+import { nameOf } from '../../wording';
 
 export const settingsReplace: Rule = {
   name: 'settings-replace',

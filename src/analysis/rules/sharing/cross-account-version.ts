@@ -1,6 +1,7 @@
 import { versionToShare } from '../../../catalog';
-import { describeGrant, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Grant, isBeside, isShare, Lake } from '../../model';
+import { describeGrant, nameOf } from '../../wording';
 
 export const crossAccountVersion: Rule = {
   name: 'cross-account-version',

@@ -3,8 +3,9 @@ import {
   shows,
 } from '../../../catalog';
 import { AccessModel, Excess } from '../../access';
-import { describeGrant, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Grant, KnownGrant, Lake } from '../../model';
+import { describeGrant, nameOf } from '../../wording';
 
 export const regrantExceedsShare: Rule = {
   name: 'regrant-exceeds-share',

@@ -1,5 +1,6 @@
-import { describeGrant, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { isAwsManagedKey, isBeside, isShare, Lake } from '../../model';
+import { describeGrant, nameOf } from '../../wording';
 
 export const shareOfEncryptedCatalog: Rule = {
   name: 'share-of-encrypted-catalog',

@@ -1,9 +1,8 @@
-import { describeObject, display, placeName, remember, uniqueBy } from '../../../catalog';
-import { subjectId } from '../../access';
-import { describeGrant, Fix, guidePage, nameOf, Problem, Rule } from '../../findings';
-import { Database, isResource, isShare, KnownGrant, Lake, Table } from '../../model';
-import { accountDefault, databaseAround, grantToIamOn } from '../settings/control';
-import { taggedObjectsUnder } from '../tags/tagged-objects';
+import { describeObject, display, uniqueBy } from '../../../catalog';
+import { AccessModel, subjectId } from '../../access';
+import { guidePage, Problem, Rule } from '../../findings';
+import { Database, isResource, isShare, KnownGrant, Lake } from '../../model';
+import { describeGrant, Fix, nameOf } from '../../wording';
 
 export const shareUnderIamControl: Rule = {
   name: 'share-under-iam-control',
@@ -18,18 +17,12 @@ export const shareUnderIamControl: Rule = {
   *check(lake: Lake): Generator<Problem> {
     const shares = lake.knownGrants.filter((grant) => isShare(grant) && isResource(grant));
     const judged = { database: new Set<Database>(), tables: new Set<Database>() };
-    const hybridLocations = lake.locations.filter((location) => location.mayBeHybrid);
-    const hybridPlaces = new Set(hybridLocations.map(({ place }) => placeName(place)));
-    const hybrid = new Map<Database | Table, boolean>();
-    for (const share of uniqueBy(shares, subjectId).flatMap((each) => byName(lake, each))) {
-      const database = databaseAround(lake, share);
+    const model = AccessModel.of(lake);
+    for (const share of uniqueBy(shares, subjectId).flatMap((each) => byName(model, each))) {
+      const database = lake.databaseAround(share);
       const part = share.object.kind === 'database' ? 'database' : 'tables';
       if (!database || !isResource(database) || judged[part].has(database)) continue;
-      if (lake.migration.enforcementOf(share, share)) continue;
-      // Where the templates give it to the group themselves, iam-allowed-principals says so.
-      if (!mayGoToIam(lake, database, part) || grantToIamOn(lake, share)) continue;
-      const data = lake.tableOf(share) ?? database;
-      if (hybridPlaces.has(placeName(data.place)) && remember(hybrid, data, () => mayBeHybrid(lake, data))) continue;
+      if (!mayGoToIam(model, share)) continue;
       judged[part].add(database);
       const what = part === 'database' ? 'that database' : `the tables of ${describeObject(database.object)}`;
       yield {
@@ -60,21 +53,16 @@ function databaseFix({ region }: Database): Fix {
     'A share of only its tables needs neither.'];
 }
 
-function mayGoToIam(lake: Lake, database: Database, part: 'database' | 'tables'): boolean {
-  if (part === 'tables' && database.tableDefault !== 'unset') return false;
-  const control = accountDefault(lake, database, part === 'tables' ? 'tableDefault' : 'databaseDefault');
-  return control === 'unset' || control === 'iam';
+/** Where a grant or the database itself gives it to the group, iam-allowed-principals says so. */
+function mayGoToIam(model: AccessModel, share: KnownGrant): boolean {
+  const subject = model.subjects.of(share);
+  const control = model.controlOf(subject, share);
+  if (control.by === 'iam') return !('object' in control.site);
+  return control.by === 'unknown' && model.defaultFor(subject) === 'unset' && !model.isEnforced(subject);
 }
 
 /** A share by tags, as a share of each database or table of the inputs that certainly carries them. */
-function byName(lake: Lake, share: KnownGrant): KnownGrant[] {
+function byName({ tagging }: AccessModel, share: KnownGrant): KnownGrant[] {
   if (!share.object.kind.startsWith('tagged-')) return share.object.database === undefined ? [] : [share];
-  return taggedObjectsUnder(lake, share).map(({ object }) => ({ ...share, object }));
-}
-
-/** Data whose address the inputs do not give may lie in any location. */
-function mayBeHybrid(lake: Lake, data: Database | Table): boolean {
-  const tables = data.type === 'database' ? lake.tablesAt(data) : [];
-  const addresses = [data, ...tables].flatMap(({ address }) => address ?? []);
-  return addresses.length === 0 || addresses.some((address) => lake.storage.mayBeHybrid(address, data.place));
+  return tagging.carriersOf(share).filter(({ definition }) => definition).map(({ object }) => ({ ...share, object }));
 }

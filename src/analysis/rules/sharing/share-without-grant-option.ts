@@ -1,6 +1,7 @@
 import { isAccountOrWider } from '../../../catalog';
-import { describeGrant, guidePage, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { isShare, Lake } from '../../model';
+import { describeGrant } from '../../wording';
 
 export const shareWithoutGrantOption: Rule = {
   name: 'share-without-grant-option',

@@ -1,6 +1,7 @@
 import { append, compare, describeObject, isKnown, keyText, objectKey, quote } from '../../../catalog';
-import { guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { coexist, Lake, mayDeployApart, Site } from '../../model';
+import { nameOf } from '../../wording';
 
 export const conflictingTagValues: Rule = {
   name: 'conflicting-tag-values',

@@ -1,6 +1,7 @@
 import { describeObject } from '../../../catalog';
-import { guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { isLink, Lake, mayDeployApart, siteKey } from '../../model';
+import { nameOf } from '../../wording';
 
 export const duplicateDefinition: Rule = {
   name: 'duplicate-definition',

@@ -1,6 +1,7 @@
 import { compare, describeObject, isKnown, locateObject } from '../../../catalog';
-import { guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
+import { nameOf } from '../../wording';
 
 export const foreignTag: Rule = {
   name: 'foreign-tag',

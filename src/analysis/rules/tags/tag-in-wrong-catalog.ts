@@ -1,8 +1,9 @@
 import {
   CatalogObject, compare, describeObject, display, groupBy, isKnown, keyText, prerequisitesOf, quote, remember,
 } from '../../../catalog';
-import { describeLink, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Declared, isResource, isShare, Lake, Link, Use } from '../../model';
+import { describeLink, nameOf } from '../../wording';
 import { linkToNamesakeOf } from '../links/namesakes';
 
 export const tagInWrongCatalog: Rule = {

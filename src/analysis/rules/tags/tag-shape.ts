@@ -1,6 +1,7 @@
-import { nameOf, Problem, resourcePage, Rule } from '../../findings';
+import { Problem, resourcePage, Rule } from '../../findings';
 import { Lake } from '../../model';
 import { TYPES } from '../../template';
+import { nameOf } from '../../wording';
 import {
   COLUMN_CHOICE, DATABASE, NAME, ObjectShape, shapeProblems, TABLE, TAG_KEY, TAG_PAIR, tagValues, TEXT,
 } from '../shapes';

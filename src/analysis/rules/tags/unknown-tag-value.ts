@@ -1,6 +1,7 @@
 import { compare, didYouMean, isLiteral, prerequisitesOf, quote } from '../../../catalog';
-import { findingKeyOf, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { findingKeyOf, guidePage, Problem, Rule } from '../../findings';
 import { Lake } from '../../model';
+import { nameOf } from '../../wording';
 
 export const unknownTagValue: Rule = {
   name: 'unknown-tag-value',

@@ -1,6 +1,7 @@
 import { isAccountOrWider, names, reaches } from '../../../catalog';
-import { describeLink, describeLocated, guidePage, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { Grant, isResource, Lake, Link } from '../../model';
+import { describeLink, describeLocated } from '../../wording';
 import { ComparedPlace, Comparison } from '../comparison';
 import { orHidden, where } from '../describe-account';
 import { missingPartOf } from '../missing-objects';

@@ -1,6 +1,7 @@
 import { describeObject, describePrincipal, parsePrincipal, Principal, principalId } from '../../../catalog';
-import { describeGrant, findingKeyOf, guidePage, Problem, Rule } from '../../findings';
+import { findingKeyOf, guidePage, Problem, Rule } from '../../findings';
 import { Site } from '../../model';
+import { describeGrant } from '../../wording';
 import { Comparison } from '../comparison';
 import { where } from '../describe-account';
 

@@ -1,6 +1,7 @@
 import { describeObject } from '../../../catalog';
-import { nameOf, Problem, resourcePage, Rule } from '../../findings';
+import { Problem, resourcePage, Rule } from '../../findings';
 import { privilegesOf } from '../../model';
+import { nameOf } from '../../wording';
 import { Comparison } from '../comparison';
 import { holderOf, privilegesOn, where } from '../describe-account';
 import { revokes } from '../surplus';

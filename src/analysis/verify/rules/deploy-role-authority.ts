@@ -2,9 +2,10 @@ import {
   allTablesOf, append, CatalogObject, certainRemainder, comparePrincipals, databaseOf, describePrincipal,
   IAM_ALLOWED_PRINCIPALS, implies, isKnown, listSome, prerequisitesOf, Principal,
 } from '../../../catalog';
-import { findingKeyOf, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { findingKeyOf, guidePage, Problem, Rule } from '../../findings';
 import { isIn, KnownGrant, Link, privilegesOf } from '../../model';
 import { isAdministrator, liveDefault } from '../../readers';
+import { nameOf } from '../../wording';
 import { ComparedPlace, Comparison, deployRoleOf, isSettled } from '../comparison';
 import { where } from '../describe-account';
 

@@ -40,7 +40,7 @@ function* sharedUnderConditions(place: ComparedPlace, fix: string): Generator<Pr
 
 function* sharedByPolicy(place: ComparedPlace): Generator<Problem> {
   const fix = 'Confirm it and accept it in a baseline, or take it out of the policy. Lake Formation does not list it.';
-  const statements = readCatalogPolicy(place.catalog)?.statements ?? [];
+  const statements = readCatalogPolicy(place.catalog) ?? [];
   for (const { identities, isForOthers, actions, resources } of statements.filter(({ effect }) => effect === 'Allow')) {
     const [calls, arns] = [actions, resources].map(({ patterns, isNegated }) =>
       isNegated ? [`all but ${listOf([...patterns].sort())}`] : patterns);

@@ -1,4 +1,5 @@
-import { grantFindingKey, nameOf, Problem, resourcePage, Rule } from '../../findings';
+import { grantFindingKey, Problem, resourcePage, Rule } from '../../findings';
+import { nameOf } from '../../wording';
 import { Comparison } from '../comparison';
 import { holderOf, privilegesOn, where } from '../describe-account';
 import { surplusIn } from '../surplus';

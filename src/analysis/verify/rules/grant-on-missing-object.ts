@@ -1,7 +1,8 @@
 import { describeObject, isDefaultDatabase } from '../../../catalog';
-import { describeGrant, guidePage, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { isResource, KnownGrant } from '../../model';
 import { createDefaultDatabase } from '../../rules/grants/default-database';
+import { describeGrant } from '../../wording';
 import { Comparison } from '../comparison';
 import { where } from '../describe-account';
 import { missingPartOf } from '../missing-objects';

@@ -1,11 +1,11 @@
 import {
   allTablesOf, append, CatalogObject, databaseOf, describeObject, IAM_ALLOWED_PRINCIPALS, isKnown, listSome, quote,
 } from '../../../catalog';
-import { FindingKey, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { FindingKey, guidePage, Problem, Rule } from '../../findings';
 import { Enforcement, isLink, isShare } from '../../model';
+import { nameOf } from '../../wording';
 import { ComparedPlace, Comparison } from '../comparison';
 import { placeProblem, placeSite, where } from '../describe-account';
-import { isHybrid } from '../hybrid';
 import { ObjectScope } from '../object-scope';
 
 const FIX = 'Grant to everyone who relies on IAM alone. Then add a LakeEnforcement. Or, by hand, revoke from '
@@ -31,7 +31,7 @@ export const lingeringIamAccess: Rule<Comparison> = {
       };
       for (const object of openToIam(place)) {
         if (enforcementOf(object)) append(byEnforcement, enforcementOf(object), object);
-        else if (isHybrid(object, place)) continue;
+        else if (place.isHybrid(object)) continue;
         else if (scope.siteOf(object)) append(byDatabase, String(object.database), object);
         else others.set(quote(String(object.database)), { object: databaseOf(object) });
       }

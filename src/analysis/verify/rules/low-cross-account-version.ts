@@ -1,9 +1,9 @@
 import { isKnown, isLiteral, versionToShare } from '../../../catalog';
-import { describeGrant, guidePage, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { isShare, KnownGrant } from '../../model';
+import { describeGrant } from '../../wording';
 import { ComparedPlace, Comparison } from '../comparison';
 import { where } from '../describe-account';
-import { isHybrid } from '../hybrid';
 import { Reading } from '../survey';
 
 export const lowCrossAccountVersion: Rule<Comparison> = {
@@ -34,6 +34,6 @@ function versionOf(reading: Reading | undefined): number {
 }
 
 function versionNeeded({ object, principal }: KnownGrant, place: ComparedPlace, comparison: Comparison): number {
-  if (object.database !== undefined && isHybrid(object, place)) return 4;
+  if (object.database !== undefined && place.isHybrid(object)) return 4;
   return versionToShare(principal, object, versionOf(comparison.readingAt(principal.account, place.region)));
 }

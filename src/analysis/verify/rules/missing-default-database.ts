@@ -1,9 +1,10 @@
 import { databaseOf, shows } from '../../../catalog';
-import { describeGrant, Problem, Rule } from '../../findings';
+import { Problem, Rule } from '../../findings';
 import { holdsOnlyPermissions } from '../../readers';
 import {
   createDefaultDatabase, DEFAULT_DATABASE_PAGE, grantsAssumingDefault,
 } from '../../rules/grants/default-database';
+import { describeGrant } from '../../wording';
 import { Comparison } from '../comparison';
 import { orHidden, where } from '../describe-account';
 

@@ -1,6 +1,7 @@
 import { append, certainRemainder, describeObject, isKnown, listSome, ownerOf } from '../../../catalog';
-import { grantFindingKey, guidePage, nameOf, Problem, Rule } from '../../findings';
+import { grantFindingKey, guidePage, Problem, Rule } from '../../findings';
 import { fileOf, Grant, privilegesOf } from '../../model';
+import { nameOf } from '../../wording';
 import { Comparison } from '../comparison';
 import { holderOf, orHidden, privilegesOn, where } from '../describe-account';
 import { missingPartOf } from '../missing-objects';

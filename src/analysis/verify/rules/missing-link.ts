@@ -1,6 +1,7 @@
 import { names } from '../../../catalog';
-import { describeLink, describeLocated, guidePage, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { isLink } from '../../model';
+import { describeLink, describeLocated } from '../../wording';
 import { Comparison, isSettled } from '../comparison';
 import { orHidden, where } from '../describe-account';
 

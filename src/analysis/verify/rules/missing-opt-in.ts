@@ -1,6 +1,7 @@
 import { describeObject, describePrincipal, isLiteral } from '../../../catalog';
-import { guidePage, nameOf, Problem, Rule } from '../../findings';
+import { guidePage, Problem, Rule } from '../../findings';
 import { isIn, OptIn } from '../../model';
+import { nameOf } from '../../wording';
 import { ComparedPlace, Comparison, isSettled } from '../comparison';
 import { orHidden, where } from '../describe-account';
 

@@ -19,7 +19,7 @@ export const policyBlocksSharing: Rule<Comparison> = {
       if (!policy) continue;
       const answers = new Map<string, boolean>();
       const isRefused = (arn: string): boolean =>
-        remember(answers, arn, () => trustsService(policy, RAM, SHARE, arn) === 'different');
+        remember(answers, arn, () => trustsService(policy, RAM, SHARE, arn) === 'no');
       const refusedFor = (share: KnownGrant): string[] =>
         arnsOf(share, share.place.partition, ANY_TABLE).filter(isRefused);
 

@@ -1,10 +1,11 @@
 import { PolicyViolatingResource, PolicyViolation } from 'aws-cdk-lib';
 import { FAIL_SYNTH_ON_VALIDATION_ERRORS_CONTEXT } from 'aws-cdk-lib/cx-api';
 import { IConstruct } from 'constructs';
-import { Acknowledges, Finding, isAcknowledgedAt, pathsOf, wordFix } from '../../../analysis/findings';
+import { Acknowledges, Finding, isAcknowledgedAt, pathsOf } from '../../../analysis/findings';
 import { fileOf, idOf, Site } from '../../../analysis/model';
 import { ConstructRuleName } from '../../../analysis/registry';
 import { Template } from '../../../analysis/template';
+import { wordFix } from '../../../analysis/wording';
 import { isAcknowledgedOn } from '../cdk';
 
 export const CRASH_RULE: ConstructRuleName = 'checks-unfinished';

@@ -1,6 +1,6 @@
-import { describeGrant, nameOf } from '../../../../src/analysis/findings/phrases';
 import { catalogOfPermissions, LiveCatalog } from '../../../../src/analysis/readers/account/catalog-schema';
 import { readLake } from '../../../../src/analysis/readers/read-lake';
+import { describeGrant, nameOf } from '../../../../src/analysis/wording';
 import { isOpaque } from '../../../../src/catalog/symbolic';
 import {
   allTables, columns, database, ORGANIZATION, OWN, PRODUCER, roleArn, table,

@@ -49,3 +49,10 @@ test.each<[string, ...object[]]>([
 ])('no alarm for %s', (_, ...inputs) => {
   expect(found(rule, ...inputs)).toEqual([]);
 });
+
+test('DESCRIBE alone on the target is a warning, even for a link made here', () => {
+  const OnlySees = grant(database('sales', PRODUCER), ['DESCRIBE']);
+
+  expect(found(rule, { Link: marked(Link), See, OnlySees })).toEqual(found(rule, { Link, See }));
+  expect(found(rule, { Link, See, Read: grant(database('sales', PRODUCER), ['CREATE_TABLE']) })).toEqual([]);
+});

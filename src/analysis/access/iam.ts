@@ -1,0 +1,61 @@
+import { Reason } from './right';
+import {
+  Answer, answerFor, Authorization, authorize, compare, IamNeed, isLakeServiceLinkedRole, mayAllowAnywhere,
+  PolicyResource, Principal, s3PathOf, uniqueBy, unreadStatement, worstAnswer,
+} from '../../catalog';
+import { isAwsManagedKey, Lake, PlacedStatement, siteKey } from '../model';
+
+export type Verdict = Authorization<PlacedStatement>;
+
+export const DECRYPT = 'kms:Decrypt';
+
+/** IAM's verdict on a call that no resource's own policy has a say in. */
+export function authorizeCall({ roles }: Lake, principal: Principal, need: IamNeed): Verdict {
+  return authorize(roles.callerOf(principal), need);
+}
+
+/** Whether the inputs give a principal any statement that may allow one of some actions, on whatever resource. */
+export function mayCallAny({ roles }: Lake, principal: Principal, actions: readonly string[]): boolean {
+  return actions.some((action) => mayAllowAnywhere(roles.callerOf(principal), action));
+}
+
+/** A bucket as IAM sees it. One that the inputs do not create is taken to be where its policy is, or else `owner`'s. */
+export function bucketAt({ storage }: Lake, address: string, owner: string): PolicyResource<PlacedStatement> {
+  const policy = storage.policyOf(s3PathOf(address)?.bucket ?? '');
+  const site = storage.bucketsAt(address)[0] ?? policy[0]?.site;
+  return { account: site?.place.account ?? owner, policy, mustDelegate: false };
+}
+
+/**
+ * Whether a role or user may take each of some actions on a key. KMS grants, which no template holds, are not counted.
+ *
+ * @param key the ARN of a key or of an alias
+ * @see https://docs.aws.amazon.com/kms/latest/developerguide/key-policy-default.html
+ */
+export function mayUseKey(lake: Lake, principal: Principal, key: string, actions: readonly string[]): Answer {
+  const account = key.split(':')[4] ?? key;
+  if (isAwsManagedKey(key)) {
+    // The policy of such a key allows all of its account, through its service, and no one else.
+    // https://docs.aws.amazon.com/lake-formation/latest/dg/register-encrypted.html
+    if (isLakeServiceLinkedRole(principal)) return 'no';
+    return principal.account === undefined ? 'cannot-tell' : answerFor(compare(principal.account, account));
+  }
+  const caller = lake.roles.callerOf(principal);
+  const answers = lake.keys.arnsOf(key).flatMap((arn): Answer[] => {
+    // A policy names a key by its own ARN, which an alias from elsewhere does not tell.
+    if (arn.includes(':alias/')) return ['cannot-tell'];
+    const created = lake.keys.find(arn).map(({ policy }) => policy);
+    return (created.length > 0 ? created : [[unreadStatement({ kind: 'resource' })]]).map((policy) => {
+      const resource = { account, policy, mustDelegate: true };
+      return worstAnswer(actions.map((action) => authorize(caller, { action, arn }, resource).answer));
+    });
+  });
+  // A condition chooses among the forms of a key.
+  return answers.every((answer) => answer === answers[0]) ? answers[0] : 'cannot-tell';
+}
+
+/** The policies that some verdicts rest on. */
+export function policiesBehind(verdicts: readonly Verdict[]): Reason[] {
+  const sites = verdicts.flatMap(({ allows, denies }) => [...denies, ...allows]).flatMap(({ site }) => site ?? []);
+  return uniqueBy(new Set(sites), siteKey).map((site) => ({ basis: 'policy', site }));
+}

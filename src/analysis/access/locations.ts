@@ -1,0 +1,116 @@
+import { isTable, linkOf, Subject, Subjects } from './subjects';
+import { allOf, compare, holdsAddress, Located, ownerOf, remember, tableBucketOf } from '../../catalog';
+import { asTable, isDeployedWith, isLink, Lake, RegisteredLocation, Site, TableBucket } from '../model';
+
+const TABLE_BUCKET = /:s3tables:[^:]*:[^:]*:bucket\/(.+)$/;
+
+const arnOf = ({ object }: RegisteredLocation): string => object.locationArn ?? '';
+
+/** Where a table's files lie. A caller has to say what it does where no input gives that. */
+export type Files =
+  | { readonly kind: 'none' }
+  | { readonly kind: 'table-bucket'; readonly bucket: string }
+  /** More than one address only where a condition chooses among them. */
+  | { readonly kind: 'stated'; readonly addresses: readonly string[] }
+  /** Engines put a new table under its database's location, if that has one. */
+  | { readonly kind: 'unread'; readonly databaseAddress?: string };
+
+/** Where the tables' files lie, and which registered locations hold them. */
+export class Locations {
+  private readonly hasHybrid: boolean;
+  private readonly hybridDatabases = new Map<string, boolean>();
+  private readonly byCatalog = new Map<string, RegisteredLocation[]>();
+
+  constructor(private readonly lake: Lake, private readonly subjects: Subjects) {
+    this.hasHybrid = lake.locations.some(({ mayBeHybrid }) => mayBeHybrid);
+  }
+
+  public filesOf(table: Subject): Files {
+    if (!isTable(table) || linkOf(table) || asTable(table.definition)?.isView) return { kind: 'none' };
+    const bucket = tableBucketOf(table.object.catalogId);
+    if (bucket !== undefined) return { kind: 'table-bucket', bucket };
+    const addresses = this.subjects.formsOf(table.definition).map((form) => asTable(form)?.address);
+    if (addresses.length > 0 && addresses.every((each) => each !== undefined)) return { kind: 'stated', addresses };
+    const { definition } = this.subjects.databaseOf(table);
+    if (definition && isLink(definition)) return { kind: 'none' };
+    return { kind: 'unread', databaseAddress: definition?.type === 'database' ? definition.address : undefined };
+  }
+
+  /** The registered locations that may govern a table's files: any of its catalog's, where their address is unread. */
+  public over(table: Subject): readonly RegisteredLocation[] {
+    if (this.lake.locations.length === 0) return [];
+    const files = this.filesOf(table);
+    switch (files.kind) {
+      case 'none': return [];
+      case 'table-bucket': return this.ofTableBucket(table);
+      case 'stated': return files.addresses.flatMap((address) => this.holding(address, table));
+      case 'unread': return this.inCatalogOf(table);
+    }
+  }
+
+  /** The locations in S3 that the owner of something may register in its Region. */
+  public inCatalogOf(located: Located): readonly RegisteredLocation[] {
+    return remember(this.byCatalog, `${ownerOf(located.object)} ${located.region}`, () =>
+      this.lake.locations.filter((each) => mayBeBeside(each, located) && !TABLE_BUCKET.test(arnOf(each))));
+  }
+
+  /** The owner's locations that may hold an address, up to the nearest that surely does, which hides those above. */
+  public holding(address: string, located: Located, given?: Site): RegisteredLocation[] {
+    const locations = this.lake.storage.locationsHolding(address).map(({ location }) => location)
+      .filter((location) => mayBeBeside(location, located));
+    const nearest = locations.findIndex((location) => surelyHolds(location, address, given));
+    return nearest < 0 ? locations : locations.slice(0, nearest + 1);
+  }
+
+  /** The location through which Lake Formation alone certainly hands out an address. */
+  public governing(address: string, located: Located, given?: Site): RegisteredLocation | undefined {
+    const locations = this.holding(address, located, given);
+    if (locations.some(({ mayBeHybrid }) => mayBeHybrid)) return undefined;
+    return locations.find((location) => surelyHolds(location, address, given));
+  }
+
+  /** Whether a table, or a database or any table in it, may lie in a location that is in hybrid access mode. */
+  public mayBeHybrid(subject: Subject): boolean {
+    if (!this.hasHybrid || subject.object.database === undefined) return false;
+    const hasHybrid = (locations: readonly RegisteredLocation[]): boolean => locations.some((each) => each.mayBeHybrid);
+    if (isTable(subject)) return hasHybrid(this.over(subject));
+    return remember(this.hybridDatabases, subject.id, () => {
+      const { definition } = subject;
+      const tables = this.subjects.tablesIn(subject).filter((table) => asTable(table.definition));
+      const address = definition?.type === 'database' ? definition.address : undefined;
+      if (address === undefined && tables.length === 0) return hasHybrid(this.inCatalogOf(subject));
+      return hasHybrid(this.holding(address ?? '', subject)) || tables.some((table) => this.mayBeHybrid(table));
+    });
+  }
+
+  /** The table bucket that an object lies in, if the inputs create it. */
+  public tableBucketOf(located: Located): TableBucket | undefined {
+    const name = tableBucketOf(located.object.catalogId);
+    return name === undefined ? undefined : this.lake.tableBuckets.find(({ name: created, place }) => 'different' !==
+      allOf(compare(created, name), compare(place.account, ownerOf(located.object)), compare(place.region, located.region)));
+  }
+
+  /** The same, unless the inputs surely register it. */
+  public unregisteredBucketOf(located: Located): TableBucket | undefined {
+    const bucket = this.tableBucketOf(located);
+    return bucket && this.ofTableBucket(located).some(({ conditions }) => conditions.length === 0) ? undefined : bucket;
+  }
+
+  /** The registrations that certainly hold the table bucket which an object lies in. */
+  private ofTableBucket({ object, region }: Located): RegisteredLocation[] {
+    return this.lake.locations.filter((location) => {
+      const [, name] = TABLE_BUCKET.exec(arnOf(location)) ?? [];
+      const isHere = location.object.catalogId === ownerOf(object) && location.region === region;
+      return isHere && (name === '*' || name === tableBucketOf(object.catalogId));
+    });
+  }
+}
+
+function mayBeBeside({ object, region }: RegisteredLocation, located: Located): boolean {
+  return allOf(compare(object.catalogId, ownerOf(located.object)), compare(region, located.region)) !== 'different';
+}
+
+/** @param given a site whose conditions are taken to hold */
+export function surelyHolds(location: RegisteredLocation, address: string, given?: Site): boolean {
+  return isDeployedWith(location, given) && holdsAddress(arnOf(location), address) === 'same';
+}

@@ -1,0 +1,61 @@
+import { keySteps, storageStep } from './data-steps';
+import { Destination } from './follow-links';
+import { iamStep } from './iam-step';
+import { ANY_TABLE, CallNeed, callNeeds, isIamIdentity, Located, Necessity, ownerOf, QUERY } from '../../../catalog';
+import { asTable, Site } from '../../model';
+import { AccessModel } from '../model';
+import { PathQuestion, Step, StorageStep } from '../step';
+
+export interface IdentityOptions {
+  /** Whether the caller reads only by IAM-only control, under which Lake Formation hands out no credentials. */
+  readonly isIamOnly?: boolean;
+  /** Whether the table stands for any of its class, so that IAM on some of them is neither a yes nor a no. */
+  readonly isAnyOfClass?: boolean;
+  /** A site whose conditions are taken to hold, such as the grant that the query rests on. */
+  readonly given?: Site;
+}
+
+/** What a role or user needs beside its grants: IAM, the catalog's key, and a way to the files. */
+export function identitySteps(
+  model: AccessModel, question: PathQuestion, destination: Destination, options: IdentityOptions,
+): Step[] {
+  const { principal, call, account } = question;
+  if (!isIamIdentity(principal)) return [];
+  const { link, actsOn } = destination;
+  const storage = call.name === QUERY ? storageStep(model, principal, actsOn, options) : undefined;
+  return [
+    iamStep(model.lake, principal, account, needsOf(model, question, destination, options, storage)),
+    ...keySteps(model.lake, principal, call, link ? [link, actsOn] : [actsOn]),
+    ...storage ? [storage] : [],
+  ];
+}
+
+export function needsOf(
+  model: AccessModel, question: PathQuestion, { link, actsOn }: Destination, options: IdentityOptions,
+  storage: StorageStep | undefined,
+): CallNeed[] {
+  const { principal, call, named, account } = question;
+  const inClass = ({ object, region }: Located): Located =>
+    ({ object: options.isAnyOfClass ? { ...object, kind: 'table', table: ANY_TABLE } : object, region });
+  const partitionKeys = asTable(actsOn.definition)?.partitionKeys;
+  const isDatabaseLink = link?.object.kind === 'database';
+  return callNeeds({
+    call,
+    partition: principal.partition ?? 'aws',
+    actsOn: inClass(actsOn),
+    throughLink: link && { named: isDatabaseLink ? inClass(named) : named, isDatabaseLink },
+    isPartitioned: partitionKeys && partitionKeys.length > 0,
+    credentials: credentials(),
+  });
+
+  /** Whether the query asks Lake Formation for the files, which is so wherever they are registered. */
+  function credentials(): Necessity | undefined {
+    if (options.isIamOnly || call.name !== QUERY) return undefined;
+    if (storage?.cause === 'unregistered' && storage.answer !== 'cannot-tell') return undefined;
+    if (ownerOf(actsOn.object) !== account) return 'required';
+    const isRegistered = storage?.cause === 'registered' || storage?.cause === 'location-role';
+    // AWS does not say whose credentials read a registered table that IAM_ALLOWED_PRINCIPALS still holds.
+    if (isRegistered) return model.controlOf(actsOn, options.given).by === 'iam' ? 'unsure' : 'required';
+    return link && storage?.cause !== 'hybrid' ? 'likely' : 'unsure';
+  }
+}

@@ -1,0 +1,51 @@
+import { isAll, Located, remember, uniqueBy } from '../../../catalog';
+import { asTable } from '../../model';
+import { AccessModel } from '../model';
+import { isSure } from '../right';
+import { gapsIn, PathQuestion, Step, ViewStep } from '../step';
+import { Subject, subjectId } from '../subjects';
+
+/** The path of the same principal's query to another name. */
+type Query = (named: Located) => { readonly actsOn: Subject; readonly steps: readonly Step[] };
+
+/**
+ * An Athena view runs as its reader, who must be able to query each of its tables under the names that it uses.
+ *
+ * @see https://docs.aws.amazon.com/athena/latest/ug/lf-athena-limitations.html
+ */
+export class ViewSteps {
+  private readonly byView = new Map<string, ViewStep[]>();
+
+  constructor(
+    private readonly model: AccessModel, private readonly question: PathQuestion, private readonly query: Query,
+  ) {}
+
+  /** A step for each table of a view, and none for anything else. */
+  public of({ id, definition: site }: Subject): ViewStep[] {
+    if (!site || !asTable(site)?.isView) return [];
+    const forms = this.model.lake.views.filter((view) => subjectId(view) === id);
+    if (forms.length > 0 && forms.every(({ hasDefiner }) => hasDefiner)) return [];
+    return remember(this.byView, id, () => {
+      const { account, named: { region } } = this.question;
+      const step = { piece: 'view' as const, account, region, because: [{ basis: 'view' as const, site }] };
+      const unread: ViewStep[] = [{ ...step, answer: 'cannot-tell', cause: 'unread-tables' }];
+      if (forms.length === 0 || forms.some(({ tables }) => !tables)) return unread;
+      // A view that leads back to itself finds this.
+      this.byView.set(id, unread);
+      const named = forms.flatMap(({ tables = [] }) => tables)
+        .map((table) => ({ object: { ...table, catalogId: account }, region }));
+      return uniqueBy(named, subjectId).map((table): ViewStep => {
+        const { actsOn, steps } = this.query(table);
+        const [gap] = gapsIn(steps);
+        if (!gap && !this.readsEveryColumn(actsOn)) return { ...step, answer: 'cannot-tell', cause: 'some-columns', table };
+        const worst = gap ?? steps.find(({ answer }) => answer !== 'yes');
+        return { ...step, answer: worst?.answer ?? 'yes', isElsewhere: worst?.isElsewhere, cause: 'table', table, gap: worst };
+      });
+    });
+  }
+
+  private readsEveryColumn(table: Subject): boolean {
+    return this.model.permissionsOf(this.question.principal, table)
+      .some((right) => isSure(right) && right.permissions.includes('SELECT') && isAll(right.columns));
+  }
+}

@@ -1,0 +1,58 @@
+import { nameOf } from './sites';
+import { describeColumns, describeObject, describePrincipal, display, isAll, Located, Principal } from '../../catalog';
+import { ADMINISTRATOR, isTable, linkOf, Reason, Right, Subject } from '../access';
+import { isResource } from '../model';
+
+/** "role analyst", "quicksight-group dashboards". */
+export function labelOf(principal: Principal): string {
+  const { kind, name } = principal;
+  const isPlain = ['role', 'user', 'iam-group', 'account', 'unknown'].includes(kind) || kind.endsWith('-principals');
+  if (isPlain) return describePrincipal(principal);
+  return `${kind} ${display(kind.startsWith('quicksight-') ? name.replace(/^default\/|@[^@]*$/g, '') : name)}`;
+}
+
+export function labelWithAccount(principal: Principal): string {
+  const saysAccount = principal.account === undefined || principal.kind === 'account' || principal.kind === 'all-iam-principals';
+  return saysAccount ? labelOf(principal) : `${labelOf(principal)} of ${display(principal.account ?? '')}`;
+}
+
+export function placeOf({ object, region }: Located): string {
+  return `${display(object.catalogId)}, ${display(region)}`;
+}
+
+/** The name that a query would use, or else words. */
+export function nameOfSubject({ object }: Located): string {
+  if (object.kind === 'database') return display(object.database ?? '');
+  return isTable({ object, region: '' }) ? display(`${object.database}.${object.table ?? '*'}`) : describeObject(object);
+}
+
+export function labelOfSubject(subject: Subject): string {
+  return `${linkOf(subject) ? 'link ' : ''}${nameOfSubject(subject)}`;
+}
+
+/** Leaves out what the others imply. */
+function shortest(permissions: readonly string[]): string {
+  const whole = permissions.find((permission) => permission === 'ALL' || permission === ADMINISTRATOR);
+  return whole ?? permissions.filter((permission) => permission !== 'DESCRIBE' || permissions.length === 1).join(', ');
+}
+
+/** "SELECT (all but email), grantable". */
+export function describeRight({ route, permissions, grantable, columns, rows }: Right): string {
+  if (route === 'files') return 'the files in S3';
+  if (route === 'view') return 'SELECT through a view';
+  const limits = [...permissions, ...grantable].includes('SELECT')
+    ? [...isAll(columns) ? [] : [describeColumns(columns)], ...rows === undefined ? [] : [`rows where ${display(rows)}`]] : [];
+  const limited = limits.length > 0 ? ` (${limits.join('; ')})` : '';
+  if (permissions.length === 0) return `the grant option for ${shortest(grantable)}${limited}`;
+  const passOn = grantable.length === 0 ? '' : shortest(grantable) === shortest(permissions) ? ', grantable' : `, grantable ${shortest(grantable)}`;
+  return `${shortest(permissions)}${limited}${passOn}`;
+}
+
+export function describeReasons(because: readonly Reason[]): string {
+  const names = because.map(({ basis, site }) => {
+    // Words say for themselves what part they play.
+    if (!isResource(site)) return nameOf(site);
+    return `${basis === 'grant' ? '' : `${basis} `}${nameOf(site).replace(/\/(Resource|Default)$/, '')}`;
+  });
+  return [...new Set(names)].join('; ');
+}

@@ -1,0 +1,7 @@
+export * from './access';
+export * from './chosen-principal';
+export * from './doubts';
+export * from './fix';
+export * from './sites';
+export * from './step-words';
+export * from './steps';

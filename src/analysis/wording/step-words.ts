@@ -1,0 +1,14 @@
+import { Fix } from './fix';
+import { PathQuestion } from '../access';
+
+/** What a step says, and how to mend it unless it is in place. */
+export interface StepWords {
+  readonly message: string;
+  readonly fix?: Fix;
+}
+
+/** Who makes the call that a step is a part of. */
+export interface StepContext extends Pick<PathQuestion, 'principal' | 'call'> {
+  /** Stands for the table's name and address, where one sentence is to serve many tables. */
+  readonly tableName?: string;
+}

@@ -1,0 +1,69 @@
+/** A statement's actions or resources. */
+export interface Patterns {
+  readonly patterns: readonly string[];
+  /** Whether it is a `NotAction` or a `NotResource`. */
+  readonly isNegated: boolean;
+}
+
+/**
+ * Policies that apply and could not be read.
+ *
+ * - `identity`, `resource`: those that another app may give a role, a user, a bucket or a key that it creates.
+ * - `policy`, `group`: a managed policy or a group that the inputs name, and do not create.
+ * - `document`: a policy of the inputs whose text only a deployment knows.
+ * - `other-actions`: what one of AWS's own policies says of actions that our table of them leaves out.
+ */
+export type Unread =
+  | { readonly kind: 'identity' | 'resource' | 'document' }
+  | { readonly kind: 'policy' | 'group' | 'other-actions'; readonly name: string };
+
+export interface Statement {
+  /** Undefined where the inputs do not settle it. */
+  readonly effect?: string;
+  readonly actions: Patterns;
+  readonly resources: Patterns;
+  /** Whether it has a `Condition`, or is in a policy that may not be attached. */
+  readonly isConditional: boolean;
+  /** Set on a statement that stands for those that were not read. */
+  readonly unread?: Unread;
+}
+
+/** A statement of a key's, a bucket's or a role's trust policy, which also says whom it is for. */
+export interface ResourceStatement extends Statement {
+  /** Its `AWS` principals: ARNs, account ids or `*`. */
+  readonly identities: readonly string[];
+  readonly services: readonly string[];
+  /** Whether they are written under `NotPrincipal`. */
+  readonly isForOthers: boolean;
+  /** The patterns of a condition on `aws:PrincipalArn`. That condition alone does not make it conditional. */
+  readonly callerArns?: readonly string[];
+}
+
+export type ResourcePolicy = readonly ResourceStatement[];
+
+const ANYTHING: Patterns = { patterns: ['*'], isNegated: false };
+
+/**
+ * A statement that may allow anything to anyone. It takes the place of what was not read, so a list of statements is
+ * always whole, and no code has to remember to ask whether some are missing.
+ *
+ * A policy that the inputs attach may also deny. What another app attaches is not in view, like an organization's
+ * policies, and is taken to deny nothing.
+ */
+export function unreadStatement(unread: Unread): ResourceStatement {
+  return {
+    effect: isNamedByInputs(unread) && unread.kind !== 'other-actions' ? undefined : 'Allow',
+    actions: ANYTHING,
+    resources: ANYTHING,
+    isConditional: true,
+    identities: ['*'],
+    services: [],
+    isForOthers: false,
+    unread,
+  };
+}
+
+/** Whether the inputs themselves attach what was not read. */
+export function isNamedByInputs({ kind }: Unread): boolean {
+  return kind !== 'identity' && kind !== 'resource';
+}

@@ -1,0 +1,57 @@
+import { mayUseKey } from '../../../src/analysis/access';
+import { readLake } from '../../../src/analysis/readers';
+import { answerFor, Match, parsePrincipal, SERVICE_LINKED_ROLE } from '../../../src/catalog';
+import { OWN, PRODUCER, resource, roleArn, source, UNKNOWN } from '../../support/cloudformation';
+import { allow, arnOf, bucket, deny, key, role, ROOT } from '../../support/iam';
+
+const READER = roleArn('reader');
+const LINKED = roleArn(SERVICE_LINKED_ROLE);
+const FOREIGN = `arn:aws:kms:us-east-1:${PRODUCER}:key/1234`;
+const reader = (...statements: object[]) => ({ Role: role('reader', statements) });
+const to = (AWS: unknown, more: object = {}) => allow('kms:Decrypt', { Principal: { AWS }, ...more });
+const ALLOWED = reader(allow('kms:Decrypt', { Resource: arnOf('Key') }));
+const ALIAS = resource('KMS::Alias', { AliasName: 'alias/lake', TargetKeyId: { Ref: 'Key' } });
+
+test.each<[string, string, object, string?]>([
+  ['the default policy leaves it to IAM', 'same', ALLOWED],
+  ['IAM allows nothing', 'different', reader()],
+  ['IAM allows another key', 'different', reader(allow('kms:Decrypt', { Resource: FOREIGN }))],
+  ['IAM allows it, but the key does not delegate', 'different', { ...ALLOWED, Key: key(to(roleArn('other'))) }],
+  ['the key delegates by account id', 'same', { ...ALLOWED, Key: key(to(OWN)) }],
+  ['the key names the role', 'same', { ...reader(), Key: key(to(arnOf('Role'))) }],
+  ['the key names the role under a condition', 'unknown',
+    { ...reader(), Key: key(to(READER, { Condition: { StringEquals: { 'kms:ViaService': 's3' } } })) }],
+  ['the key denies the account', 'different', { ...reader(), Key: key(to(READER), deny('kms:*', { Principal: ROOT })) }],
+  ['the key denies all others', 'same', { ...reader(), Key: key(to(READER), deny('kms:*', { NotPrincipal: { AWS: READER } })) }],
+  ['IAM denies it', 'different', { ...reader(deny('kms:*')), Key: key(to(READER)) }],
+  ['a statement is unknown', 'unknown', { ...reader(), Key: key(UNKNOWN) }],
+  ['the role is made elsewhere', 'unknown', {}],
+  ['the key is named by its id', 'same', { ...ALLOWED, Bucket: bucket({ Ref: 'Key' }) }],
+  ['the key is named by an alias', 'same', { ...ALLOWED, Alias: ALIAS, Bucket: bucket({ Ref: 'Alias' }) }],
+  ['the alias is made elsewhere', 'unknown', { ...reader(), Bucket: bucket('alias/lake') }],
+  ['the key is made elsewhere in the account', 'unknown', { ...reader(), Bucket: bucket('1234') }],
+  ["another account's key needs IAM too", 'different', { ...reader(), Bucket: bucket(FOREIGN) }],
+  ["another account's key, with IAM", 'unknown', { ...reader(allow('kms:*')), Bucket: bucket(FOREIGN) }],
+  ["AWS's key", 'same', { ...reader(), Bucket: bucket() }],
+  ["AWS's key, for another account", 'different', { Bucket: bucket() }, roleArn('reader', PRODUCER)],
+  ['the service-linked role has no IAM for keys', 'different', {}, LINKED],
+  ['a condition names the service-linked role', 'same',
+    { Key: key(to('*', { Condition: { ArnEquals: { 'aws:PrincipalArn': LINKED } } })) }, LINKED],
+  ['a condition names other roles', 'different',
+    { Key: key(to('*', { Condition: { ArnLike: { 'aws:PrincipalArn': roleArn('etl-*') } } })) }, LINKED],
+])('%s: %s', (...[, expected, resources, caller = READER]) => {
+  const lake = readLake([source({ Key: key(), Bucket: bucket(arnOf('Key')), ...resources })]);
+  const [{ key: used = '' }] = lake.storage.bucketsAt('s3://lake/sales');
+
+  expect(mayUseKey(lake, parsePrincipal(caller), used, ['kms:Decrypt'])).toBe(answerFor(expected as Match));
+});
+
+test.each([
+  [{ CatalogEncryptionMode: 'DISABLED' }, []],
+  [{ CatalogEncryptionMode: 'SSE-KMS' }, [[`arn:aws:kms:us-east-1:${OWN}:alias/aws/glue`, false]]],
+  [{ CatalogEncryptionMode: 'SSE-KMS-WITH-SERVICE-ROLE', SseAwsKmsKeyId: FOREIGN }, [[FOREIGN, true]]],
+])("reads the catalog's encryption from %j", (EncryptionAtRest, expected) => {
+  const Settings = resource('Glue::DataCatalogEncryptionSettings', { DataCatalogEncryptionSettings: { EncryptionAtRest } });
+
+  expect(readLake([source({ Settings })]).catalogEncryptions.map((each) => [each.key, each.hasServiceRole])).toEqual(expected);
+});
