@@ -71,9 +71,9 @@ export function membersOf({ links, definitions, grants }: Unit): Member[] {
 export interface NotAdopted {
   readonly site: Candidate;
   readonly reason: string;
-  /** Whether there is nothing to adopt in it, so that leaving it is no shortfall. */
+  /** True if it needs no adopting, so that leaving it out does not make the adoption incomplete. */
   readonly isSettled: boolean;
-  /** Whether a template among the inputs holds it or may, so that no other stack must. */
+  /** Whether a template among the inputs holds it, or may. If so, no other stack may hold it. */
   readonly isHeld?: boolean;
 }
 

@@ -24,7 +24,7 @@ const CONFLICTS = new Map<Rule, string>([
   [restrictionOverridden, 'a wider grant to the same principal undoes its limit. Remove one first'],
 ]);
 
-/** Buckets what could be one thing. Undefined could be anything. */
+/** A name to index an entity by. Undefined if the name is unknown, so that the entity may match any other. */
 function bucketOf(entity: Entity): string | undefined {
   const name = principalOf(entity)?.name ?? entity.object?.database;
   return name !== undefined && isLiteral(name) ? name : undefined;
@@ -34,9 +34,9 @@ function placedKey(site: Definition): string[] {
   return [site.place.account, ...keyOfDefinition(site)];
 }
 
-/** What the rest of the inputs means for adopting one thing. */
+/** Tells whether something is already in a template, or conflicts with another resource of the inputs. */
 export class ExistingResources {
-  /** By `siteKey`, why one cannot stand beside another. */
+  /** By `siteKey`, why a resource cannot be adopted together with another. */
   public readonly conflicts = new Map<string, string>();
   private readonly declared: Map<string | undefined, Entity[]>;
   /** The templates' definitions by key. Those that hold an unknown are under undefined. */

@@ -14,6 +14,8 @@ import { AccountSource, Inputs, readLake } from '../readers';
 import { TemplateSource } from '../template';
 import { isMadeHere } from '../wording';
 
+type Outcome = Member | NotAdopted;
+
 /** https://docs.aws.amazon.com/AWSCloudFormation/latest/APIReference/API_CreateChangeSet.html */
 const MAX_IMPORTED = 200;
 const MAX_SUFFIX_LENGTH = 40;
@@ -30,15 +32,18 @@ export function planAdoption({ templates, accounts }: Inputs, databases: readonl
   const lake = readLake(templates, accounts);
   const existing = new ExistingResources(lake);
   const isInScope = scopeOf(lake, databases);
-  const judged = <T extends Candidate>(sites: readonly T[], by: (site: T) => Member | NotAdopted): Array<Member | NotAdopted> =>
+  const judged = <T extends Candidate>(sites: readonly T[], by: (site: T) => Outcome): Outcome[] =>
     sites.map((site) => isInScope(site) ? by(site) : passOver(site, 'it is outside --database'));
   const ofGrants = judged([...lake.links, ...lake.grants], (site) => judge(site, lake, existing));
-  // In a template these are code already, and need no construct to work beside the links and grants.
+  // Tags, filters, locations and associations are adopted only from accounts. In a template they work as they are.
   const live = definitionsIn(lake).filter(isLive);
   const ofOthers = [...groupBy(live, (site) => keyText([fileOf(site)], keyOfDefinition(site))).values()]
     .flatMap((all) => judged([all[0]], () => judgeDefinition(all, existing, accounts)));
   const members = [...ofGrants, ...ofOthers].filter((outcome): outcome is Member => !isNotAdopted(outcome));
-  const left = [...uniqueBy(ofGrants.filter(isNotAdopted), ({ site }) => siteKey(site)), ...ofOthers.filter(isNotAdopted)];
+  const left = [
+    ...uniqueBy(ofGrants.filter(isNotAdopted), ({ site }) => siteKey(site)),
+    ...ofOthers.filter(isNotAdopted),
+  ];
 
   const names = new Names();
   const suffix = pascalCase(databases.join(' ').toLowerCase()).slice(0, MAX_SUFFIX_LENGTH);
@@ -57,7 +62,7 @@ function isLive(site: Site): boolean {
   return !isResource(site);
 }
 
-function isNotAdopted(outcome: Member | NotAdopted): outcome is NotAdopted {
+function isNotAdopted(outcome: Outcome): outcome is NotAdopted {
   return 'reason' in outcome;
 }
 
@@ -65,7 +70,7 @@ function passOver(site: Candidate, reason: string): NotAdopted {
   return { site, reason, isSettled: true };
 }
 
-function judge(site: Link | Grant, lake: Lake, existing: ExistingResources): Member | NotAdopted {
+function judge(site: Link | Grant, lake: Lake, existing: ExistingResources): Outcome {
   if (isMadeHere(site)) return passOver(site, "it is made by this library's constructs");
   if ('principal' in site && site.isImplicit) {
     return passOver(site, 'a creator or an administrator holds it without a grant');
@@ -77,16 +82,17 @@ function judge(site: Link | Grant, lake: Lake, existing: ExistingResources): Mem
 /** @param listings each time that an account lists it, which should be once */
 function judgeDefinition(
   listings: readonly Definition[], existing: ExistingResources, accounts: readonly AccountSource[],
-): Member | NotAdopted {
+): Outcome {
   const [site] = listings;
   if (!('tags' in site) && ownerOf(site.object) !== site.place.account) {
     return passOver(site, "it is a tag or filter in another account's catalog");
   }
-  const conflict = new Set(listings.map(contentKeyOf)).size > 1 ? 'the account lists it twice, and differently' : undefined;
+  const isInconsistent = new Set(listings.map(contentKeyOf)).size > 1;
+  const conflict = isInconsistent ? 'the account lists it twice, and differently' : undefined;
   return outcomeOf(site, existing.isDefined(site), importDefinition(site, accounts), conflict);
 }
 
-function outcomeOf(site: Candidate, declared: Match, adopted: Member | string, conflict?: string): Member | NotAdopted {
+function outcomeOf(site: Candidate, declared: Match, adopted: Member | string, conflict?: string): Outcome {
   if (declared === 'same') return { ...passOver(site, 'a template among the inputs holds it'), isHeld: true };
   const isHeld = declared === 'unknown';
   if (typeof adopted === 'string') return { site, reason: adopted, isSettled: false, isHeld };

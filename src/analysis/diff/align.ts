@@ -8,7 +8,7 @@ export interface AlignedSource extends TemplateSource {
 }
 
 export interface Side extends Inputs {
-  /** For a template that names no stack, what stands for one: its path within the input. */
+  /** A name for a template that has no stack name: its path within the input. */
   readonly nameOf: (source: TemplateSource) => string;
 }
 
@@ -16,8 +16,9 @@ const fits = (a: TemplateSource, b: TemplateSource): boolean =>
   (['account', 'region'] as const).every((key) => a[key] === undefined || b[key] === undefined || a[key] === b[key]);
 
 /**
- * Pairs the stacks of two sides. What only a deployment knows is named after its template's file, so each pair gets one
- * file name, and one account and Region where only one side pins them.
+ * Pairs the stacks of two sides by name, and gives both templates of a pair the same file name. The placeholder for an
+ * unknown value contains that file name, so the same value then compares as equal on both sides. If only one side sets
+ * the account or Region, the other takes it too.
  */
 export function align(before: Side, after: Side): [AlignedSource[], AlignedSource[]] {
   const stacksOf = ({ templates, nameOf }: Side): Array<{ source: TemplateSource; name: string }> =>

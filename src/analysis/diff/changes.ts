@@ -11,7 +11,10 @@ export interface BriefChanges extends Changes {
   inFull(): Changes;
 }
 
-/** Compares the two sides on every subject, in time that grows with the readers plus the tables. */
+/**
+ * Compares the two sides on every subject. Comparing every reader on every table would take readers times tables, so
+ * tables are first put in groups that must give the same result. See `TableGrouping`.
+ */
 export function changesBetween(comparer: Comparer): BriefChanges {
   const { before, after } = comparer;
   const pairs = uniqueBy([...after.subjects.all, ...before.subjects.all], ({ id }) => id)
@@ -29,7 +32,10 @@ export function changesBetween(comparer: Comparer): BriefChanges {
   return { ...brief, subjects, inFull };
 }
 
-/** Compares what is common to some tables once, and the principals that each table singles out on that table. */
+/**
+ * Compares one group of tables. The rights that they share are compared once, on the first table. Then each table is
+ * compared for the few principals whose rights on it can differ, and is left out of those principals' shared result.
+ */
 function compareAll(comparer: Comparer, grouping: TableGrouping, pairs: readonly SubjectPair[]): Changes[] {
   const [first] = pairs;
   const common = pairs.length > 1 ? comparer.compare(first, 'common') : undefined;
@@ -74,7 +80,7 @@ function joined(all: readonly Changes[]): Changes {
   };
 }
 
-/** The subjects that any of some holdings is on. It goes over each shared list of tables about once. */
+/** The subjects of some holdings. Many holdings share one list of tables, which is read about once. */
 function subjectsOf(holdings: readonly Holding[]): Subject[] {
   return [...groupBy(holdings, ({ subject, alike }) => alike?.tables ?? subject).values()].flatMap((group) => {
     const [{ subject, alike: { tables = [subject] } = {} }] = group;

@@ -1,18 +1,20 @@
 import { rightsByAnyTags } from './simulation/any-tags';
 import { physicalIdOfObject } from './simulation/items';
 import { coveredPart } from './simulation/right-intervals';
-import { Comparison, DeploySimulator, UnplannedChange } from './simulation/simulator';
+import { Comparison } from './simulation/rights-by-state';
+import { DeploySimulator } from './simulation/simulator';
 import { SubjectHistory } from './simulation/subject-history';
 import { Timeline } from './simulation/timeline';
+import { UnplannedChange } from './simulation/unplanned-changes';
 import { difference, groupBy, isAll, principalId } from '../../catalog';
 import { AccessModel, grantOf, Holders, Holding, merged, Right, Subject, uncovered } from '../access';
 import { asTable, isResource, Site } from '../model';
 
-/** Its right is just the part that is gained or lost, with its reasons on the side that has it. */
+/** A gain or a loss. Its right holds only the part that changes, with the reasons from the side that gives it. */
 export type Change = Holding;
 
 export interface Loss extends Change {
-  /** Whether what gives it is or may be left deployed, so that the loss is on paper only. */
+  /** Whether the resource that gives it may stay deployed, so that the principal keeps the right after all. */
   readonly staysLive: boolean;
 }
 
@@ -20,11 +22,11 @@ export interface Changes {
   readonly gained: readonly Change[];
   readonly lost: readonly Loss[];
   readonly unplanned: readonly UnplannedChange[];
-  /** A resource for each subject around which too much changes to play. */
+  /** One resource for each subject that has too many deploy states to simulate. */
   readonly unsimulated: readonly Site[];
 }
 
-/** One subject as each side knows it, and what changes around it. */
+/** One subject as each side knows it, and what the deploy does to its definition and tags. */
 export interface SubjectPair {
   readonly old: Subject;
   readonly now: Subject;
@@ -34,7 +36,7 @@ export interface SubjectPair {
   readonly isGone: boolean;
 }
 
-/** Compares what the two sides give on one subject, and plays the deploy on it. */
+/** Compares the rights that the two sides give on one subject, and simulates the deploy on it. */
 export class Comparer {
   private readonly simulator?: DeploySimulator;
 
@@ -65,7 +67,7 @@ export class Comparer {
 
   public compare({ old, now, history, isRetagged, isNew, isGone }: SubjectPair, part?: Holders): Changes {
     const { before, after, timeline } = this;
-    // Where a tag changes, it matters what may be inherited from tags that the inputs do not show.
+    // If a tag changes, the subject may inherit a tag that the inputs do not show, so doubtful rights count too.
     const rightsOn = (model: AccessModel, subject: Subject): Right[] => isRetagged
       ? rightsByAnyTags(model, subject, part)
       : model.permissionsOn(subject, { holders: part }).filter(({ obstacle }) => !obstacle);
@@ -77,12 +79,12 @@ export class Comparer {
 
     const [byOld, byNew, left] = [held, holds, simulated?.leftOver ?? []]
       .map((rights) => groupBy(rights, ({ principal }) => principalId(principal)));
-    // A template accounts for the creator of what it creates, and takes nothing from any other creator.
+    // A creator's implicit rights count as a gain only if no old template created the object.
     const isNotCreatedHere = !old.definition || !isResource(old.definition);
     // Removing an enforcement hands nothing back to IAM.
     const isStillEnforced = (right: Right): boolean =>
       timeline !== undefined && isByIamControl(right) && !isNew && before.isEnforced(old);
-    // A loss that may be on paper only must not read as a sure one.
+    // Doubts are dropped: a right that only may stay is enough to mark the loss as uncertain.
     const mayStay = ({ principal }: Right): Right[] =>
       (left.get(principalId(principal)) ?? []).map((each) => ({ ...each, doubts: [] }));
     const staysLive = (right: Right): boolean => coveredPart(right, mayStay(right)) !== undefined
@@ -99,14 +101,14 @@ export class Comparer {
   }
 }
 
-/** Nobody holds anything on a table that only the other side creates, and that this side has never heard of. */
+/** Whether the subject does not exist on this side: the other side defines it, and this one never mentions it. */
 function isAbsent(model: AccessModel, subject: Subject, other: Subject): boolean {
   const isRead = ({ definition }: Subject): boolean => definition !== undefined && !isResource(definition);
   const isComparable = !isRead(other) || isRead(model.subjects.databaseOf(subject));
   return other.definition !== undefined && !model.subjects.withId(subject.id) && isComparable;
 }
 
-/** Whether the deploy deletes what leaves the templates, whatever still names it. Undefined if nothing leaves. */
+/** Whether the deploy deletes a subject that leaves the templates. Undefined if it does not leave them. */
 function isDeleted(old: Subject, now: Subject, timeline?: Timeline): boolean | undefined {
   if (!timeline || !old.definition || now.definition) return undefined;
   return timeline.before.withPhysicalId(physicalIdOfObject(old)).some((item) => !timeline.stays(item));
@@ -132,6 +134,12 @@ function looksLikeCreators(right: Right): boolean {
   return grant?.isImplicit === true && grant.permissions.includes('DROP');
 }
 
+/**
+ * The rights of one side that the other side does not give. Both maps are by principal.
+ *
+ * @param added the columns that only this side's table has
+ * @param countsCreators whether an implicit right counts if it looks like a creator's
+ */
 function* beyond(
   side: Map<string, Right[]>, other: Map<string, Right[]>, added: string[], countsCreators: boolean,
 ): Generator<Right> {

@@ -7,14 +7,14 @@ import { notModelled, retaggedBy, retagsBetween, sideEffectsOf } from './side-ef
 import { AccessModel } from '../access';
 import { Finding } from '../findings';
 import { readLake } from '../readers';
-import { UnplannedChange } from './simulation/simulator';
 import { Timeline } from './simulation/timeline';
+import { UnplannedChange } from './simulation/unplanned-changes';
 import { describeSeries } from './steps/describe-series';
 import { Deploy, joined, SeriesPlanner } from './steps/series';
 
 export interface DiffFinding extends Finding {
   readonly rule: HazardName;
-  /** The series of deploys that its fix words, if it has one. */
+  /** The series of deploys that its fix describes. Empty if the fix needs none. */
   readonly deploys: readonly Deploy[];
 }
 
@@ -22,21 +22,33 @@ interface ChangedRights {
   /** What the new templates give and the old ones do not, and the other way round. */
   readonly gained: readonly Change[];
   readonly lost: readonly Loss[];
-  /** Where the account can differ from what those two lists lead one to expect. */
+  /** The gains and losses that the deploy can cause besides those two lists. */
   readonly unplanned: readonly UnplannedChange[];
 }
 
-/** Its own lists have an entry for each principal and subject, and are made when they are first read. */
+/** The result of `diff`. Its lists have an entry for each principal and subject, so they are built on first use. */
 export interface Diff extends ChangedRights {
-  /** The same lists with one entry for tables that are alike, which is far less where wildcards have many readers. */
+  /** The same lists with one entry for each group of alike tables. Far shorter where wildcards have many readers. */
   readonly brief: ChangedRights;
   readonly models: { readonly before: AccessModel; readonly after: AccessModel };
   readonly findings: readonly DiffFinding[];
-  /** One series of deploys that does what the series of all the findings do. */
+  /** One series of deploys that fixes all the findings together. */
   readonly deploys: readonly Deploy[];
 }
 
-/** What deploying one side over the other does. A value that only a deployment knows is taken to stay the same. */
+/**
+ * Works out what deploying the new side over the old one does. A value that only a deployment knows is assumed to stay
+ * the same.
+ *
+ * 1. `align` pairs the stacks of the two sides.
+ * 2. `Timeline` works out the steps that CloudFormation takes, and what each adds to the account or removes from it.
+ * 3. `changesBetween` compares the rights on each subject, and simulates the deploy on it.
+ * 4. `hazardsOf` reports where the deploy can fail or differ from the templates. `sideEffectsOf` reports the changes
+ *    that affect access but are not rights, such as IAM policies and settings.
+ * 5. `SeriesPlanner` finds a series of deploys that avoids each hazard.
+ *
+ * A side that was read from an account has no stacks to deploy. Then the two sides are only compared.
+ */
 export function diff(old: Side, now: Side): Diff {
   const [olds, news] = align(old, now);
   const [before, after] = [readLake(olds, old.accounts), readLake(news, now.accounts)];
@@ -77,7 +89,8 @@ function findingOf({ advice, remedy: _, otherwise, ...finding }: Hazard, deploys
     typeof advice === 'object'
       ? { inApp: lead(advice.inApp), inTemplate: lead(advice.inTemplate) }
       : advice && lead(advice);
-  return { ...finding, deploys, fix: [first, ...describeSeries(deploys), otherwise].filter((part) => part !== undefined) };
+  const fix = [first, ...describeSeries(deploys), otherwise].filter((part) => part !== undefined);
+  return { ...finding, deploys, fix };
 }
 
 /** Whether anyone can come to hold more, for good or for a moment. */

@@ -3,6 +3,6 @@ export * from './diff';
 export * from './guessed-names';
 export * from './rules';
 export * from './simulation/items';
-export * from './simulation/simulator';
+export * from './simulation/unplanned-changes';
 export * from './steps/series';
 export { describeSeries } from './steps/describe-series';

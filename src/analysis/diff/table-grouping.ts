@@ -8,14 +8,29 @@ import { asTable } from '../model';
 const idsOf = (items: readonly GrantItem[]): Set<string> =>
   new Set(items.map(({ site }) => principalId(site.principal)));
 
-/** Finds the tables that are alike on both sides, and that the deploy treats alike. */
+/**
+ * Groups the tables for which a diff gives the same result, so that it is worked out once for each group.
+ *
+ * Two tables are in one group if all of this holds:
+ * - On each side, the access model finds them alike: wildcards, tags and shares give the same rights on both.
+ * - The deploy does the same to both. It leaves them alone, or creates, updates or deletes each in one step.
+ * - No tag that a grant uses changes on them, and no share that names them changes.
+ * - Their columns are the same as far as grants by tags can tell.
+ *
+ * A few principals can still differ within a group, such as one with a grant that names one table. `singledOutOn` lists
+ * them, and they are compared table by table.
+ */
 export class TableGrouping {
-  /** The holders of the wildcards and grants by tags that the deploy touches, and of those that it may end. */
+  /**
+   * The principals with a wide grant that the deploy touches. A wide grant is on all tables, by tags, or on an unknown
+   * object.
+   */
   private readonly changing: ReadonlySet<string>;
+  /** Those of them whose wide grant the deploy may delete. */
   private readonly ending: ReadonlySet<string>;
   private readonly changesWideShares: boolean;
   private readonly endsWideShares: boolean;
-  /** Everyone who holds a share, if the deploy touches one that is on more than one table. */
+  /** Everyone who holds a share, if the deploy touches a wide share. Otherwise empty. */
   private readonly recipients: readonly string[];
 
   constructor(private readonly comparer: Comparer) {
@@ -30,33 +45,43 @@ export class TableGrouping {
     this.recipients = [...new Set(grants.map(({ principal }) => principal).filter(mayReceiveShares).map(principalId))];
   }
 
-  /** Equal for tables that are alike. Undefined for what is no table, and for a table that may be like no other. */
+  /** The key of a table's group. Undefined if the subject is not a table, or must be compared on its own. */
   public keyOf(pair: SubjectPair): string | undefined {
     const { old, now, history, isRetagged, isNew, isGone } = pair;
     if (now.object.kind !== 'table' || history.tags.length > 0) return undefined;
     const sides = this.sidesOf(pair);
-    const keys = sides.map(([model, table]) => classOf(model, table, isRetagged));
-    const fate = this.ownChangeOf(pair);
-    if (fate === undefined || keys.includes(undefined) || this.hasChangingShare(pair)) return undefined;
+    const classes = sides.map(([model, table]) => classOf(model, table, isRetagged));
+    const ownChange = this.ownChangeOf(pair);
+    if (ownChange === undefined || classes.includes(undefined) || this.hasChangingShare(pair)) return undefined;
 
-    const isDefined = [old, now].map(({ definition }) => definition && definition.origin.kind);
-    return JSON.stringify([keys, fate, this.columnsKeyOf(pair), isDefined, isRetagged, isNew, isGone]);
+    return JSON.stringify({
+      classes,
+      ownChange,
+      columns: this.columnsKeyOf(pair),
+      definedIn: [old, now].map(({ definition }) => definition && definition.origin.kind),
+      isRetagged,
+      isNew,
+      isGone,
+    });
   }
 
-  /** The ids of the principals for whom a table can differ from those that are like it. */
+  /** The ids of the principals whose result on this table can differ from the rest of its group. */
   public singledOutOn(pair: SubjectPair): Set<string> {
     const ids = this.sidesOf(pair).flatMap(([model, table]) => [...model.singledOutOn(table)]);
-    // Whether a table comes before or after a grant is up to what each of them waits for.
+    // Each table has its own dependencies, so it may deploy before a wide grant while another deploys after it.
     const ordered = !pair.history.definition ? [] : this.isCreated(pair) ? this.ending : this.changing;
     return new Set([...ids, ...ordered]);
   }
 
-  /** What a consumer holds during a deploy cannot be told without the shares. */
+  /** Adds the recipients of shares, since a consumer's rights during a deploy depend on its account's shares. */
   public withRecipients(ids: ReadonlySet<string>): ReadonlySet<string> {
     return this.recipients.length === 0 ? ids : new Set([...ids, ...this.recipients]);
   }
 
-  /** Whether a surprise on this table reads the same on the others. Its causes or columns may be the table's own. */
+  /**
+   * Whether an unplanned change on this table also describes the rest of its group. It does not if its causes or its
+   * columns may be particular to this table.
+   */
   public sharesUnplannedChanges(pair: SubjectPair): boolean {
     return !pair.history.definition && this.columnsSetApart(pair).length === 0;
   }
@@ -69,14 +94,16 @@ export class TableGrouping {
     return this.sidesOf(pair).flatMap(([model, table]) => columnsSetApart(model, table));
   }
 
-  /** What a table's columns mean for the rights that reach only some of them. */
+  /** The part of the key that describes the table's columns. Undefined if grants by tags treat them all alike. */
   private columnsKeyOf(pair: SubjectPair): unknown {
     const apart = this.columnsSetApart(pair);
     if (apart.length === 0) return undefined;
     const [had, has] = [pair.old, pair.now].map(({ definition }) => asTable(definition)?.columns);
-    if (had && has && had.join() !== has.join()) return [had, has];
-    return [had, has].map((columns) =>
-      columns && [apart.filter((name) => columns.includes(name)), columns.some((name) => !apart.includes(name))]);
+    if (had && has && had.join() !== has.join()) return { had, has };
+    return [had, has].map((columns) => columns && {
+      setApart: apart.filter((name) => columns.includes(name)),
+      hasOthers: columns.some((name) => !apart.includes(name)),
+    });
   }
 
   private isCreated({ history }: SubjectPair): boolean {
@@ -84,7 +111,10 @@ export class TableGrouping {
     return history.definition?.items.every((item) => timeline?.changeOf(item)?.action === 'create') ?? false;
   }
 
-  /** What the deploy does to the table itself. Undefined unless that is one plain change of its own resource. */
+  /**
+   * What the deploy does to the table's own resource. Undefined if the table cannot be grouped: it is replaced, moves
+   * to another resource, is deleted with something else, or changes together with a wide share.
+   */
   private ownChangeOf(pair: SubjectPair): string | undefined {
     const { timeline } = this.comparer;
     const { definition } = pair.history;

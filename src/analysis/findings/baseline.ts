@@ -10,9 +10,9 @@ export interface BaselineEntry {
   readonly principal?: string;
   readonly permission?: string;
   readonly detail?: string;
-  /** It is not accepted at a higher one. */
+  /** The highest severity at which it is accepted. */
   readonly severity: Severity;
-  /** The user's own words. */
+  /** Why the user accepted it. */
   readonly reason?: string;
 }
 

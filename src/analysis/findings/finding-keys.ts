@@ -11,7 +11,7 @@ export function grantFindingKey(grant: Grant, privileges: Privileges = privilege
   return { principal: grant.principal, object: grant.object, unknownObject: grant.unknownObject, privileges };
 }
 
-/** An entity by what it names, so that it stays the same when it is moved or renamed. */
+/** Identifies an entity by what it names, so that its key stays the same when it is moved or renamed. */
 export function findingKeyOf(site: Site, detail?: string): FindingKey {
   if (isGrant(site)) return { ...grantFindingKey(site), detail };
   const { principal, object } = site as { principal?: Principal; object?: CatalogObject };

@@ -4,11 +4,14 @@ import { Fix } from '../wording';
 
 export type Severity = 'error' | 'warning' | 'info';
 
-/** One thing that a finding is about. A baseline stores these, so none holds a position or a rule's wording. */
+/**
+ * Identifies one thing that a finding is about, so that a baseline recognizes it in a later run. It holds no position
+ * and no wording, since those change.
+ */
 export interface FindingKey {
   readonly principal?: Principal;
   readonly object?: CatalogObject;
-  /** Stands for an object that the inputs do not settle. */
+  /** Stands in for `object` where that is only known at deployment. */
   readonly unknownObject?: string;
   readonly privileges?: Privileges;
   /** What else tells it from another, such as a column's name. */
@@ -26,7 +29,7 @@ export interface Problem {
   readonly related?: Site;
   /** The construct to report it at, where that is not the site's own. */
   readonly constructPath?: string;
-  /** What it is about, where its site does not say, or says too little to tell it from another. */
+  /** What identifies it in a baseline. By default that is what its site names. */
   readonly keys?: readonly FindingKey[];
   readonly message: string;
   readonly fix: Fix;
@@ -35,7 +38,7 @@ export interface Problem {
 /** What synth, `check`, `verify` and `diff` all report. */
 export interface Finding extends Problem {
   readonly rule: string;
-  /** Whether, as a note, it becomes a warning where a baseline does not hold it. */
+  /** If true, a note is raised to a warning when a baseline is used and does not hold it. */
   readonly isWatched?: boolean;
 }
 

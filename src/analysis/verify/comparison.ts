@@ -15,7 +15,7 @@ export function isSettled({ object, region }: Located): boolean {
 }
 
 export function liveLakeOf(catalog: LiveCatalog): Lake {
-  // What could not be seen is a finding of its own here, and no grant.
+  // An incomplete catalog would add a placeholder grant for what is hidden. The rule not-checked reports that instead.
   return readLake([], [{ file: placeName(catalog), catalog: { ...catalog, isComplete: true } }]);
 }
 
@@ -28,9 +28,9 @@ export class ComparedPlace implements Place {
   public readonly grants: readonly Grant[];
   public readonly settings: readonly Settings[];
   public readonly matcher: GrantMatcher;
-  /** What the templates are about. */
+  /** The objects that the templates define or name. */
   public readonly scope = new ObjectScope();
-  /** What they say has its grants managed elsewhere. */
+  /** The objects whose grants the templates say are managed elsewhere. */
   public readonly managedElsewhere = new ObjectScope();
 
   constructor(public readonly reading: Reading, public readonly catalog: LiveCatalog, whole: Comparison) {

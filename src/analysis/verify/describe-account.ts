@@ -38,13 +38,13 @@ function limitOf(privileges: Privileges, permission: string): string {
   return ` (${columns.mode === 'exclude' ? 'all but ' : ''}${columns.names.map(quote).join(', ')})`;
 }
 
-/** With its account, where that is another. */
+/** A grant's principal in words, with its account if that is not the place's own. */
 export function holderOf({ principal }: Pick<Grant, 'principal'>, place: Place): string {
   const isOthers = principal.account !== undefined && principal.account !== place.account && principal.kind !== 'account';
   return `${describePrincipal(principal)}${isOthers ? ` of account ${principal.account}` : ''}`;
 }
 
-/** To follow a claim that something is not there. */
+/** A sentence to add after saying that something is missing, if the caller may not have been shown it. */
 export function orHidden({ isComplete }: Reading): string {
   return isComplete ? '' : ' Or it is hidden from the caller, who is no data lake administrator there.';
 }

@@ -22,7 +22,13 @@ function textsOf({ principal, object, permissions, grantable }: Grant): string[]
   return [...principalKey(principal), ...object ? objectKey(object) : [], ...object?.columns?.names ?? [], ...permissions, ...grantable];
 }
 
-/** Pairs the declared grants of one account and Region with the live ones. */
+/**
+ * Matches the declared grants of one account and Region with the live ones, by principal and object.
+ *
+ * A declared grant with literal values has one match. One that holds a name which CloudFormation generates is matched
+ * if at most one live grant fits that name. Any other is `unjudged`, and counts as a possible source of every live
+ * grant that it may be, so that neither is wrongly reported.
+ */
 export class GrantMatcher {
   /** The declared grants that cannot be said to be there or not. */
   public readonly unjudged = new Set<Grant>();
@@ -33,7 +39,7 @@ export class GrantMatcher {
   constructor(live: readonly Grant[], private readonly names: GeneratedNames) {
     for (const grant of live) {
       const match = this.matchOf(grant);
-      // What is unknown in a live grant is what no template can say, so none declares it.
+      // A live grant with an unknown part is of a kind that no template can write, so it is no candidate for a match.
       if (match.live.push(grant) > 1 || !grant.object || !textsOf(grant).every(isLiteral)) continue;
       append(this.byObject, JSON.stringify(keyOf(grant.object)), match);
       append(this.byPrincipal, JSON.stringify(principalKey(grant.principal)), match);

@@ -6,8 +6,8 @@ import { holdsOnlyPermissions } from '../readers';
 const federatedByPlace = new WeakMap<ComparedPlace, Set<string | undefined>>();
 
 /**
- * The database, table, data filter or LF-Tag that something needs, which its owner's catalog was read in full and
- * does not hold, and which the templates do not create.
+ * The database, table, data filter or LF-Tag that something needs and that surely does not exist: its owner's catalog
+ * was read in full without finding it, and the templates do not create it.
  */
 export function missingPartOf(located: Located, site: Site, comparison: Comparison): CatalogObject | undefined {
   const { object, region } = located;
@@ -34,7 +34,7 @@ function hidesItsTables(found: Declared, owner: ComparedPlace): boolean {
 
 const unsettledByComparison = new WeakMap<Comparison, Set<CatalogObject['kind']>>();
 
-/** By a crawler, or under a name or in a place that only the deployment knows. */
+/** Whether a crawler may create it, or a resource whose name or place only the deployment knows. */
 function mayBeCreated(part: Located, comparison: Comparison): boolean {
   const { declared } = comparison;
   const { kind } = part.object;

@@ -3,7 +3,7 @@ import { Site } from '../model';
 
 const [ANY_PART, EVERY_TABLE] = ['any part', 'every table'];
 
-/** The objects of one Region that some resources are about. An account also holds those of other teams. */
+/** The objects of one Region that some resources define or name, as opposed to other teams' objects there. */
 export class ObjectScope {
   private readonly sites = new Map<string, Site>();
 
@@ -11,7 +11,7 @@ export class ObjectScope {
   public add(object: CatalogObject, site: Site, withTables: boolean = false): void {
     const parts = object.table === undefined ? [] : [`table ${object.table}`];
     if (object.kind === 'all-tables' || (withTables && object.kind === 'database')) parts.push(EVERY_TABLE);
-    // Athena wants every reader to see the default database, which makes it no one's own.
+    // Athena needs every reader to see the default database, so naming it does not bring it into scope.
     if (object.database === 'default' && parts.length === 0) return;
     for (const key of keysOf(object, [ANY_PART, ...parts])) remember(this.sites, key, () => site);
   }

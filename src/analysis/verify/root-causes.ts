@@ -9,7 +9,7 @@ function keyOf({ place }: Site, { principal, object }: FindingKey): string {
   return keyText([placeName(place)], principal ? principalKey(principal) : [], object ? objectKey(object) : []);
 }
 
-/** Leaves out each finding that only follows from another, or is mended with it. */
+/** Leaves out each finding that is a consequence of another, or that the same fix resolves. */
 export function rootCausesOnly(findings: readonly Finding[]): Finding[] {
   const reportedBy = (rules: string[], severities = ['error', 'warning']): ((site: Site | undefined) => boolean) => {
     const reported = findings.filter(({ rule, severity }) => rules.includes(rule) && severities.includes(severity));

@@ -3,13 +3,16 @@ import { ON_ACCOUNTS } from './shared-rules';
 import { Finding, findingKeyOf } from '../findings';
 import { isResource } from '../model';
 
-/** Their notes say who has access, or what was not seen. */
+/** The rules whose notes say who has access or what was not read. A new one is a warning when a baseline is used. */
 const WATCHED = [
   'external-share', 'undeclared-administrator', 'undeclared-definition', 'lingering-iam-access', 'not-checked',
 ];
 const ABOUT_ONE_OBJECT = [...ON_ACCOUNTS, 'grant-on-missing-object', 'deleted-principal'];
 
-/** An account also holds other teams' objects. Beside templates, a mistake in those is only a note. */
+/**
+ * Lowers a finding to a note if it is about a live object that the templates have nothing to do with, since an account
+ * also holds other teams' objects. Also marks the notes that a baseline watches.
+ */
 export function adjustSeverity(finding: Finding, comparison: Comparison): Finding {
   if (WATCHED.includes(finding.rule)) return { ...finding, isWatched: true };
   const { rule, at, severity } = finding;

@@ -62,13 +62,16 @@ function isLinkSite(site: Site): site is Link {
   return 'target' in site;
 }
 
-/** Lake Formation gives these by itself. A link's creator is not always named, but it alone can pass on DROP. */
+/** Whether Lake Formation made the grant by itself. A link's creator is recognized by its grant option for DROP. */
 function isMadeByAws({ isImplicit, principal, grantable }: Grant, related: Site | undefined): boolean {
   const isLinksCreator = related !== undefined && isLinkSite(related) && grantable.includes('DROP');
   return isImplicit === true || principal.kind === 'iam-allowed-principals' || isLinksCreator;
 }
 
-/** Lake Formation has accepted all that an account lists. Of these, only a link to a link is sure not to work. */
+/**
+ * Adapts a finding about a live resource. Lake Formation has already accepted that resource, so an error becomes a
+ * warning, except for a link to a link, which is sure not to work.
+ */
 function forAccount(finding: Finding, { hasTemplates }: Comparison): Finding {
   const { rule, severity, message, fix } = finding;
   const mayBeError = rule === 'link-chain' && !hasTemplates;

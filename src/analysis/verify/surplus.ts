@@ -20,7 +20,7 @@ export function* surplusIn(place: ComparedPlace, comparison: Comparison): Genera
   }
 }
 
-/** Whether deleting a declared grant takes a live one of the same holding with it. */
+/** Whether deleting a declared grant also revokes a live one with the same principal and object. */
 export function revokes(declared: Grant, live: Grant): boolean {
   const valuesOf = ({ object }: Grant): string => object?.kind === 'tag' ? objectKey(object).join() : '';
   return !declared.legacy && valuesOf(declared) === valuesOf(live);

@@ -28,7 +28,7 @@ export function verify(declared: Lake, survey: Survey): Report & { readonly migr
   };
 }
 
-/** The findings of the rules of `check` that the templates alone do not show. It reports the others itself. */
+/** The findings of `check`'s rules that appear only once the accounts are added. `check` reports the rest. */
 function dueToAccounts(comparison: Comparison): Finding[] {
   const keyOf = ({ rule, at }: Finding): string => `${rule} ${siteKey(at)}`;
   const known = new Set(findingsOf(RULES, comparison.declared).map(keyOf));

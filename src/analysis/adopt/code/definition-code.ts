@@ -69,7 +69,7 @@ export class DefinitionCode {
     const [{ key, values }] = definition.object.tags ?? [];
     const id = this.names.ofClass(key, 'Tag');
     const own = associations.get(key) ?? [];
-    // Attaching gives no hold of the resource, which an acknowledgement needs.
+    // `attach` does not return the resource, and an acknowledgement needs it.
     const isAttached = ({ metadata, value }: Association): boolean => metadata.size === 0 && values.includes(value);
     const attach = named(`${uncapitalized(id)}.attach`);
     return [

@@ -3,14 +3,14 @@ import { Administrator, Lake } from '../../model';
 import { Candidate } from '../adoption';
 import { definitionsIn, keyOfDefinition } from '../definitions';
 
-/** What an account and a template both spell out. */
+/** Something that both an account and a template describe in full, so that the two can be compared. */
 export type Comparable = Candidate | Administrator;
 
 export function comparablesIn(lake: Lake): Comparable[] {
   return [...lake.links, ...definitionsIn(lake), ...lake.grants, ...lake.administrators];
 }
 
-/** The same for two things of which an account can hold only one. */
+/** A key for which an account can hold only one thing, such as a principal and an object for a grant. */
 export function identityOf(site: Comparable): string {
   return keyText([site.place.account, site.place.region], keyOf(site));
 }
@@ -24,7 +24,7 @@ function keyOf(site: Comparable): string[] {
   return 'target' in site ? ['link', ...objectKey(site.object)] : keyOfDefinition(site);
 }
 
-/** The same only for two things that say exactly the same. An unknown value equals none that an account lists. */
+/** A key for its identity and all its content. One with an unknown value equals none from an account. */
 export function contentKeyOf(site: Comparable): string {
   return identityOf(site) + keyText(...contentOf(site));
 }

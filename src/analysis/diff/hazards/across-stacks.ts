@@ -8,7 +8,7 @@ import { Item } from '../simulation/items';
 import { Timeline } from '../simulation/timeline';
 import { listItems } from '../steps/describe-series';
 
-/** What one stack takes from another, where the value changes or goes. */
+/** The hazards of a value that one stack reads from another, when that value changes or is removed. */
 export function* acrossStackHazards(timeline: Timeline): Generator<Hazard> {
   const blocking = [...exportsInUse(timeline)];
   yield* blocking;

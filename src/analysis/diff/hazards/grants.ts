@@ -9,10 +9,11 @@ import { Timeline } from '../simulation/timeline';
 
 export const isGrant = (item: Item): item is GrantItem => item.kind === 'grant';
 
-/** What comes of each grant that is handed from one resource to another, or edited in its own. */
+/** The hazards of a grant that is edited, or that moves to another logical ID or stack. */
 export function* grantHazards(timeline: Timeline): Generator<Hazard> {
   for (const old of removedItems(timeline).filter(isGrant)) {
-    const successors = timeline.after.withPhysicalId(old.physicalId).filter(isGrant).filter((now) => collide(old.site, now.site));
+    const successors = timeline.after.withPhysicalId(old.physicalId).filter(isGrant)
+      .filter((now) => collide(old.site, now.site));
     const edited = successors.find((now) => timeline.changeOf(now) === timeline.changeOf(old));
     if (edited && isDeletedBefore(timeline, old, edited)) yield gap(edited.site);
 
@@ -24,7 +25,7 @@ export function* grantHazards(timeline: Timeline): Generator<Hazard> {
   yield* narrowedLegacyGrants(timeline);
 }
 
-/** Grants of tag values can share some values and not others. */
+/** Whether two grants name exactly the same object. Two grants on tag values may have only some values in common. */
 export function isOnSameResource(a: Grant, b: Grant): boolean {
   const [first, second] = [a, b].map(({ object, region }) => object && subjectId({ object, region }));
   return first === second;

@@ -7,13 +7,13 @@ import { describeItem, Item } from '../simulation/items';
 import { Timeline } from '../simulation/timeline';
 import { Remedy } from '../steps/series';
 
-/** A finding before its safe steps are worked out. Both sides name a template's file after its stack. */
+/** A finding whose remedy has not been turned into a series of deploys yet. A site's file is the name of its stack. */
 export interface Hazard extends Omit<Finding, 'fix' | 'rule'> {
   readonly rule: HazardName;
   /** What to try before any series of deploys. */
   readonly advice?: Advice;
   readonly remedy?: Remedy;
-  /** Another way, which is no series of ordinary deploys. */
+  /** An alternative fix that takes more than ordinary deploys, such as an import. */
   readonly otherwise?: Advice;
 }
 
@@ -47,7 +47,7 @@ export function isRetained(timeline: Timeline, old: Item): boolean {
   return (change?.action === 'delete' || change?.action === 'replace') && !change.end;
 }
 
-/** The old items that the deploy takes from their resources. */
+/** The old items that are no longer held by the resource that had them. Some may stay in the account all the same. */
 export function removedItems(timeline: Timeline): Item[] {
   return timeline.olds.filter((old) => !timeline.isKeptInPlace(old) && timeline.changeOf(old)?.action !== 'skip');
 }

@@ -10,8 +10,8 @@ import { creationOrderHazards, removalOrderHazards } from './unordered';
 import { unplannedHazards } from './unplanned';
 import { groupBy } from '../../../catalog';
 import { siteKey } from '../../model';
-import { UnplannedChange } from '../simulation/simulator';
 import { Timeline } from '../simulation/timeline';
+import { UnplannedChange } from '../simulation/unplanned-changes';
 import { joined } from '../steps/series';
 
 export * from './hazard';
@@ -28,7 +28,17 @@ const FINDERS = [
   creationOrderHazards,
 ];
 
-/** Where a played deploy goes otherwise than its templates say. */
+/**
+ * Finds the hazards of a deploy: the ways in which it can fail, or leave the account different from the templates.
+ *
+ * Most come from one pattern. CloudFormation tracks resources by logical ID and deletes old ones last, while AWS tracks
+ * the same things by name. So a finder typically takes each item that leaves its resource, looks for a new item with
+ * the same physical ID (its successor), and asks the timeline whether the deletion is sure to come before the creation.
+ * If it is not, the creation may fail, or the deletion may undo it.
+ *
+ * The finders look at resources. The simulator's unplanned changes, which are about rights, are added after them, so
+ * that a gap which a finder has explained is not reported twice.
+ */
 export function hazardsOf(timeline: Timeline, unplanned: readonly UnplannedChange[]): Hazard[] {
   const found = FINDERS.flatMap((find) => [...find(timeline)]);
   const all = [...found, ...unplannedHazards(timeline, unplanned, found)];

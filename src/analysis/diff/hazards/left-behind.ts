@@ -7,7 +7,7 @@ import { stackOf } from '../plan/order';
 import { Item } from '../simulation/items';
 import { Timeline } from '../simulation/timeline';
 
-/** What gives or limits access, leaves the templates, and stays in the account. */
+/** The grants, tag associations and administrators that leave the templates but stay in the account. */
 export function* leftBehindHazards(timeline: Timeline): Generator<Hazard> {
   const gone = removedItems(timeline);
   const abandoned = gone.filter((old) => old.kind === 'grant' && timeline.changeOf(old)?.action === 'abandon');

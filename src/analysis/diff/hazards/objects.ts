@@ -8,7 +8,7 @@ import { describeItem, Item, ObjectItem } from '../simulation/items';
 import { Timeline } from '../simulation/timeline';
 import { listItems } from '../steps/describe-series';
 
-/** What dropping one of these takes with it, beside its grants. */
+/** What else is lost, besides its grants, when an object of this type is dropped. */
 const LOST_ON_DROP: Partial<Record<Declared['type'], string>> = {
   database: 'Dropping a database drops all of its tables.',
   table: 'Dropping a table loses its partitions and versions.',
@@ -16,7 +16,7 @@ const LOST_ON_DROP: Partial<Record<Declared['type'], string>> = {
 
 export const isObject = (item: Item): item is ObjectItem => item.kind === 'object';
 
-/** What comes of each catalog object, role and user that is made again, or deleted under what names it. */
+/** The hazards of a catalog object, role or user that is created again, or deleted while something still names it. */
 export function* objectHazards(timeline: Timeline): Generator<Hazard> {
   for (const old of timeline.olds.filter(isObject)) yield* ofLink(timeline, old);
   for (const old of removedItems(timeline)) {

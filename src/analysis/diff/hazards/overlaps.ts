@@ -4,7 +4,10 @@ import { groupBy, principalId, withoutLabels } from '../../../catalog';
 import { describeItem, GrantItem, tagKeyOf } from '../simulation/items';
 import { Timeline } from '../simulation/timeline';
 
-/** A grant is part of some wider ones: a table or filter of all tables, a filter of its table, a tag's value of all. */
+/**
+ * A key for what a grant covers, and the keys of the wider grants that would include it. All tables include each table
+ * and its filters, a table includes its filters, and all of a tag's values include each value.
+ */
 function scopesOf({ site, object }: GrantItem): { own?: string; wider: string[] } {
   const holder = withoutLabels(
     [site.place.account, site.region, principalId(site.principal), object.catalogId].join('\r'),
@@ -39,7 +42,8 @@ export function* overlapHazards(timeline: Timeline): Generator<Hazard> {
       rule: 'overlapping-change',
       severity: 'warning',
       at: conflicting.site,
-      message: `${nameItem(conflicting)} takes the place of ${describeItem(old)}, and can be made while that one exists. `
+      message: `${nameItem(conflicting)} takes the place of ${describeItem(old)}, `
+        + 'and can be made while that one exists. '
         + 'AWS does not say whether it is then refused, or revoked with the old one.',
       remedy: { remove: [old] },
     };

@@ -8,7 +8,8 @@ export function* undoneHazards(timeline: Timeline): Generator<Hazard> {
   for (const old of removedItems(timeline)) {
     const successors = timeline.after.withPhysicalId(old.physicalId);
     const deletedToo = successors.find((now) => undoes(timeline, old, now));
-    const conflicting = successors.find((now) => timeline.lifetimeOf(now).start && !isDeletedBefore(timeline, old, now));
+    const conflicting = successors
+      .find((now) => timeline.lifetimeOf(now).start && !isDeletedBefore(timeline, old, now));
     if (old.kind === 'association' && deletedToo) yield untagged(old, deletedToo);
     else if (old.kind === 'association' && conflicting) yield taggedTwice(old, conflicting);
     else if (old.kind === 'boolean-settings' && conflicting) yield booleanSettingsMoved(old, conflicting);

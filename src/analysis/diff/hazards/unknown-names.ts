@@ -6,7 +6,7 @@ import { HazardName } from '../rules';
 import { describeItem, Item } from '../simulation/items';
 import { Timeline } from '../simulation/timeline';
 
-/** An old and a new resource that may be for one thing, because a name that only the deployment knows changes. */
+/** An old and a new resource that may manage the same thing. Their keys differ only where a value is unknown. */
 export function* unknownNameHazards(timeline: Timeline): Generator<Hazard> {
   const isComparable = ({ kind }: Item): boolean => kind === 'grant' || kind === 'association' || kind === 'object';
   // Keys of one kind and length are compared part by part.

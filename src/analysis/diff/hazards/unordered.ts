@@ -11,17 +11,19 @@ import { listItems } from '../steps/describe-series';
 
 const namesSomething = ({ kind }: Item): boolean => kind === 'grant' || kind === 'association';
 
-/** A grant or a tag association that must go before what it names or passes on, where nothing makes it. */
+/** A grant or tag association that must be deleted before what it names or re-grants, but is not ordered so. */
 export function* removalOrderHazards(timeline: Timeline): Generator<Hazard> {
   const late = new Map<Item, Item[]>();
   for (const old of removedItems(timeline).filter(namesSomething)) {
     const end = timeline.changeOf(old)?.end;
     if (!end) continue;
-    const named = timeline.lifetimeOf(old).ends.map(({ item }) => item).filter(({ physicalId }) => physicalId !== old.physicalId);
+    const named = timeline.lifetimeOf(old).ends.map(({ item }) => item)
+      .filter(({ physicalId }) => physicalId !== old.physicalId);
     const first = [...named, ...withdrawnShares(timeline, old)].find((item) => {
       const deletion = timeline.changeOf(item)?.end;
       // What is made again has a finding of its own, whose steps remove this first.
-      return deletion && !timeline.order.precedes(end, deletion) && timeline.after.withPhysicalId(item.physicalId).length === 0;
+      return deletion && !timeline.order.precedes(end, deletion)
+        && timeline.after.withPhysicalId(item.physicalId).length === 0;
     });
     if (first) append(late, first, old);
   }
@@ -41,7 +43,8 @@ export function* removalOrderHazards(timeline: Timeline): Generator<Hazard> {
 function withdrawnShares(timeline: Timeline, old: Item): readonly Item[] {
   if (!isGrant(old)) return [];
   const shares = sharesBehind(AccessModel.withOwnTags(timeline.before.lake), old.site);
-  const isStillShared = shares.length === 0 || sharesBehind(AccessModel.withOwnTags(timeline.after.lake), old.site).length > 0;
+  const isStillShared =
+    shares.length === 0 || sharesBehind(AccessModel.withOwnTags(timeline.after.lake), old.site).length > 0;
   return isStillShared ? [] : shares.flatMap((share) => timeline.itemsOf(share));
 }
 
@@ -78,7 +81,8 @@ export function* creationOrderHazards(timeline: Timeline): Generator<Hazard> {
 function firstShares(timeline: Timeline, now: Item): readonly Item[] {
   if (!isGrant(now)) return [];
   const shares = sharesBehind(AccessModel.withOwnTags(timeline.after.lake), now.site);
-  const isShared = shares.length === 0 || sharesBehind(AccessModel.withOwnTags(timeline.before.lake), now.site).length > 0;
+  const isShared =
+    shares.length === 0 || sharesBehind(AccessModel.withOwnTags(timeline.before.lake), now.site).length > 0;
   return isShared
     ? []
     : shares.flatMap((share) => timeline.itemsOf(share)).filter((item) => timeline.lifetimeOf(item).start);

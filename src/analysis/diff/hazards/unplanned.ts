@@ -5,12 +5,12 @@ import { fileOf, siteKey } from '../../model';
 import { describeRight, labelOf, labelOfSubject } from '../../wording';
 import { stackOf } from '../plan/order';
 import { Item } from '../simulation/items';
-import { UnplannedChange } from '../simulation/simulator';
 import { Timeline } from '../simulation/timeline';
+import { UnplannedChange } from '../simulation/unplanned-changes';
 
 const BY_NEITHER = 'which neither the old nor the new templates give';
 
-/** The findings for access that appears or lapses in a way that neither side's templates show. */
+/** Turns the simulator's unplanned changes into hazards, one for each resource that causes some. */
 export function* unplannedHazards(
   timeline: Timeline, unplanned: readonly UnplannedChange[], others: readonly Hazard[],
 ): Generator<Hazard> {
@@ -32,7 +32,7 @@ export function* unplannedHazards(
   for (const group of byCause(gaps)) yield gap(timeline, group, canOverlap);
 }
 
-/** The changed resource that is nearest to the data: a column's tag, any other tag, a table, and then a grant. */
+/** The cause to report a change at. It prefers a column's tag, then any other tag, then a table, and then a grant. */
 function causeOf(timeline: Timeline, { causes }: UnplannedChange): Item {
   const rankOf = (item: Item): number => {
     if (!timeline.changeOf(item)) return 4;
@@ -80,7 +80,7 @@ function temporaryGain(timeline: Timeline, gains: readonly UnplannedChange[]): H
   };
 }
 
-/** Then an old grant gives no more for being kept one deploy longer. */
+/** Whether the deploy changes no table, tag association or share. If so, keeping an old grant opens nothing new. */
 function isOnlyGrantsAndFilters({ olds, news }: Timeline): boolean {
   return [...olds, ...news].every((item) => item.kind === 'object' ? item.site.type !== 'table'
     : item.kind !== 'association' && !(item.kind === 'grant' && isAccountOrWider(item.site.principal)));

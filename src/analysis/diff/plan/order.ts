@@ -28,7 +28,16 @@ export function stackOf({ origin }: Resource): string {
   return origin.template.top.source.file;
 }
 
-/** Tells which steps of a deploy are sure to come before which. The rest can come in any order. */
+/**
+ * Tells which steps of a deploy are sure to come before which. Two steps that it does not order can run either way
+ * round.
+ *
+ * - In different stacks, steps follow the stacks' dependencies in the cloud assembly, direct or not.
+ * - In one stack, every step of the update phase comes before every step of the clean-up phase.
+ * - In one phase, steps follow `DependsOn` and references: forwards in the update, and backwards in the clean-up. For a
+ *   resource in a nested stack, the dependencies of the nested stack's own resource count.
+ * - If a replacement deletes first, that deletion comes before the same resource's creation.
+ */
 export class Order {
   private readonly direct = new Map<string, readonly string[]>();
   private readonly earlier = new Map<string, ReadonlySet<string>>();
@@ -65,7 +74,10 @@ export class Order {
   }
 }
 
-/** The resources of one template that are, or deploy, each of two. Undefined if one is or deploys the other. */
+/**
+ * The two resources that decide the order of two positions, in the innermost template that holds both. Each is the
+ * position itself or a nested stack around it. Undefined if the positions are the same, or one contains the other.
+ */
 function branchesOf(a: Position, b: Position): [Position, Position] | undefined {
   const [toA, toB] = [pathTo(a), pathTo(b)];
   const depth = toA.findIndex(({ logicalId }, index) => toB[index] && toB[index].logicalId !== logicalId);

@@ -16,16 +16,22 @@ export type Action = 'create' | 'update' | 'replace' | 'delete' | 'abandon' | 's
 export interface ResourceChange {
   readonly action: Action;
   readonly type: string;
-  /** Each form that it can be deployed in. There is none on a side that lacks it. */
+  /** The resource on each side: empty on a side that lacks it, and in several forms if it has an undecided `Fn::If`. */
   readonly before: readonly Resource[];
   readonly after: readonly Resource[];
-  /** When the old one ends. It has no end if it is retained, abandoned or skipped. */
+  /** The step that deletes or updates the old resource. Undefined if it is retained, abandoned or skipped. */
   readonly end?: Step;
-  /** When the new one starts. In an update that is the same step. */
+  /** The step that creates the new resource. In an update it is the same step as `end`. */
   readonly start?: Step;
 }
 
-/** What CloudFormation does when one side's templates are deployed over the other's. */
+/**
+ * What CloudFormation does to each resource when the new templates are deployed over the old ones.
+ *
+ * Resources are paired by stack and logical ID. One that only the new side has is created, and one that only the old
+ * side has is deleted unless it is retained. One that differs is updated, or replaced if a property in `REPLACEMENTS`
+ * changes. Each change records its steps, and `Order` tells how those are ordered.
+ */
 export class Plan {
   public readonly changes: ResourceChange[] = [];
   public readonly order: Order;
@@ -107,7 +113,7 @@ function contentOf({ origin, conditions }: Resource): object {
   return { properties: origin.properties, conditions };
 }
 
-/** A policy that only the deployment settles may be one that retains. */
+/** Whether a policy may retain the resource. An unknown value counts as one that does. */
 export function mayRetain(
   template: Template, logicalId: string, policy: 'DeletionPolicy' | 'UpdateReplacePolicy',
 ): boolean {

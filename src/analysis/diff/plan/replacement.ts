@@ -7,7 +7,7 @@ interface Replacement {
   readonly deletesFirst?: boolean;
 }
 
-/** What replaces each type that the model reads. A test holds the properties to the CDK's service specification. */
+/** What makes CloudFormation replace each type. A test checks this against the CDK's service specification. */
 export const REPLACEMENTS: ReadonlyMap<string, Replacement> = new Map([
   [TYPES.database, { by: ['CatalogId', 'DatabaseInput.Name', 'DatabaseName'] }],
   [TYPES.table, { by: ['CatalogId', 'DatabaseName', 'Name', 'TableInput.Name'] }],

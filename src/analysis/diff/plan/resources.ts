@@ -3,7 +3,10 @@ import { Lake, Resource } from '../../model';
 import { formsOf } from '../../readers';
 import { Template, textAt } from '../../template';
 
-/** One side's resources of every type. Those that the model read are reused, so its entities lead back to them. */
+/**
+ * One side's resources of every type. Those that the model has read are reused, so that an entity's `origin` finds its
+ * change in the plan.
+ */
 export class Resources {
   public readonly templates: ReadonlyMap<string, Template>;
   private readonly stacks = new Map<Template, Template[]>();

@@ -7,7 +7,7 @@ import { isSame } from '../plan/sameness';
 
 const VIEW = ['TableType', 'ViewDefinition', 'ViewExpandedText', 'ViewOriginalText'].map((key) => `TableInput.${key}`);
 
-/** A grant on a table reads whatever the table holds or points at. */
+/** Reports a changed location, view definition or list of columns, since the same grants then reach other data. */
 export function* dataFindings(sides: Sides): Generator<Hazard> {
   const holders = (lake: Lake): Array<Database | Table> =>
     lake.declared.filter((each) => each.type === 'database' || each.type === 'table');

@@ -14,7 +14,10 @@ import { Hazard } from '../hazards';
 export { retaggedBy, retagsBetween } from './tags';
 export { notModelled } from './unmodelled';
 
-/** What changes, bears on access, and is no right in the model. */
+/**
+ * Reports the changes that affect access but do not show as a gained or lost right: tags, locations, IAM-only control,
+ * table data, settings, IAM policies, and resources that the model does not understand.
+ */
 export function* sideEffectsOf(
   compared: Compared, retags: readonly Retag[], found: readonly Hazard[],
 ): Generator<Hazard> {

@@ -8,7 +8,7 @@ import { isSame } from '../plan/sameness';
 
 const OPTIONS = ['HybridAccessEnabled', 'WithFederation', 'WithPrivilegedAccess'];
 
-/** Registration decides whether grants reach the data at all, and no right in the model depends on it. */
+/** Reports changes to registered locations. They decide whether grants reach the data, but change no right. */
 export function* locationFindings(sides: Sides): Generator<Hazard> {
   for (const { olds, news } of paired(sides, ({ locations }) => locations, subjectId)) {
     const at = news[0] ?? olds[0];

@@ -6,7 +6,10 @@ import { Hazard } from '../hazards';
 import { creationOf } from '../plan/order';
 import { Timeline } from '../simulation/timeline';
 
-/** Who relies on IAM alone is in no input, so a change in whether IAM decides is told apart from the rights. */
+/**
+ * Reports where IAM-only control ends or opt-ins change. The inputs do not show who relies on IAM alone, so these
+ * changes cannot be listed as rights.
+ */
 export function* migrationFindings(sides: Sides): Generator<Hazard> {
   const { before, after, timeline } = sides;
   const isNew = (each: Enforcement): boolean => !before.migration.enforcementOf(each, each) && existedBefore(sides, each);

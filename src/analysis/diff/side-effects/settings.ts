@@ -17,7 +17,7 @@ interface Setting {
   readonly value: unknown;
 }
 
-/** The settings of an account and Region, which reach beyond what the templates hold. */
+/** Reports changed data lake settings, which affect the whole account and Region. */
 export function* settingsFindings(sides: Sides): Generator<Hazard> {
   const read = (lake: Sides['before']): Setting[] => lake.settings.flatMap((site) =>
     Object.entries(sides.timeline && !site.isProvided ? written(site) : modelled(site))
@@ -50,7 +50,7 @@ export function* settingsFindings(sides: Sides): Generator<Hazard> {
   }
 }
 
-/** Such a resource overwrites the settings and administrators that others made. */
+/** Reports settings with MutationType REPLACE, which overwrite the settings and administrators that others made. */
 export function* replacedSettingsFindings({ changes }: Plan): Generator<Hazard> {
   for (const { type, action, before, after, start, end } of changes) {
     const at = type === TYPES.settings && (start ?? end) ? [...after, ...before].find(replacesSettings) : undefined;

@@ -6,7 +6,7 @@ import { Change } from '../comparer';
 import { isSame } from '../plan/sameness';
 import { Timeline } from '../simulation/timeline';
 
-/** What is compared. */
+/** The two lakes that are compared. */
 export interface Sides {
   readonly before: Lake;
   readonly after: Lake;
@@ -14,11 +14,11 @@ export interface Sides {
   readonly timeline?: Timeline;
 }
 
-/** The same, and the changes in rights that are listed already and so need no note. */
+/** The two lakes, with the changes in rights that the diff lists already, which need no further note. */
 export interface Compared extends Sides {
   readonly gained: readonly Change[];
   readonly lost: readonly Change[];
-  /** All that those changes are on. */
+  /** The subjects of those changes. */
   readonly subjects: readonly Subject[];
 }
 
@@ -27,7 +27,10 @@ export interface Pair<T> {
   readonly news: readonly T[];
 }
 
-/** The entities of both sides that have one key. Templates say nothing about what only an account has. */
+/**
+ * Pairs the entities of the two sides by key. When templates are compared with an account, what only the account has is
+ * left out, since the templates do not claim to hold everything.
+ */
 export function paired<T>(
   { before, after }: Sides, of: (lake: Lake) => readonly T[], keyOf: (each: T) => string,
 ): Array<Pair<T>> {

@@ -16,7 +16,7 @@ export type Retag = Pair<TagAssociation>;
 
 type Inheritance = 'known' | 'unknown';
 
-/** It has no tag of its own, and so has its table's. */
+/** Stands for any column with no tag of its own, which inherits its table's. */
 const OTHER_COLUMN = generated('other column', '*');
 
 function valuesIn(parts: readonly TagAssociation[]): string[] {
@@ -54,7 +54,7 @@ export function* tagFindings(
   if (retags.length === 0) return;
   const model = AccessModel.withOwnTags(compared.after);
   const tested = grantsByTag(compared.after);
-  // Where a table is made elsewhere, one right that cannot be told hides another.
+  // A table that no template defines does not count as listed: a doubtful right on it can hide a changed one.
   const listed = new Set(compared.subjects.flatMap((subject) =>
     [...subject.definition ? [subject.id] : [], model.subjects.databaseOf(subject).id]));
 
@@ -72,7 +72,8 @@ export function* tagFindings(
 /** A value that is deleted comes off all that carries it, also what was tagged elsewhere. */
 export function* deletedValueFindings({ olds, after, plan }: Timeline): Generator<Hazard> {
   const deleted = olds
-    .filter((old) => old.kind === 'tag-value' && plan.changeOf(old.site)?.end && after.withPhysicalId(old.physicalId).length === 0);
+    .filter((old) => old.kind === 'tag-value' && plan.changeOf(old.site)?.end)
+    .filter((old) => after.withPhysicalId(old.physicalId).length === 0);
   for (const [at, values] of groupBy(deleted, ({ site }) => site)) {
     yield {
       rule: 'tag-changed',
@@ -95,10 +96,11 @@ function comesOff(sides: Sides, part: TagAssociation): boolean {
   const { object, region } = part;
   if (!timeline || !isDeleted(sides, part) || object?.table === undefined) return false;
   const physicalId = physicalIdOfObject({ object: tableOf(object), region });
-  return timeline.after.withPhysicalId(physicalId).length > 0 || timeline.before.withPhysicalId(physicalId).every((table) => timeline.stays(table));
+  return timeline.after.withPhysicalId(physicalId).length > 0
+    || timeline.before.withPhysicalId(physicalId).every((table) => timeline.stays(table));
 }
 
-/** Undefined where it certainly inherits no value, or the one that it had. */
+/** Whether the value inherited once the tag is off is known. Undefined if it surely inherits none, or the same one. */
 function inheritanceOf(model: AccessModel, part: TagAssociation): Inheritance | undefined {
   const { object, region, tags: [tag] } = part;
   if (!object) return 'unknown';

@@ -12,7 +12,9 @@ const ACCESS_TYPES = [
   TYPES.database, TYPES.table,
 ];
 
-/** An unknown value is taken to stay the same, which it need not once the parameter or resource behind it changes. */
+/**
+ * The diff assumes that an unknown value stays the same. This warns if the parameter or resource behind one changes.
+ */
 export function* unknownValueFindings(plan: Plan): Generator<Hazard> {
   const sources = new Map<string, Template[]>();
   for (const { action, after: [now] } of plan.changes) {

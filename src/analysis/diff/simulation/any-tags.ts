@@ -12,7 +12,10 @@ export function restsOnUnknownTags({ doubts }: Right): boolean {
   return doubts.some(({ kind }) => kind === 'unknown-tags');
 }
 
-/** Where some columns match an expression and all the others may, so may the table, which gives more than SELECT. */
+/**
+ * If some columns match an expression and all the others may match it, the whole table may match. The grant then gives
+ * its other permissions too, and not only SELECT.
+ */
 function onWholeTable(rights: readonly Right[], subject: Subject): Right[] {
   const onColumns = rights.filter((right) => grantOf(right)?.object?.kind === 'tagged-tables' && !isAll(right.columns));
   return [...groupBy(onColumns, grantOf)].flatMap(([grant, parts]) => {

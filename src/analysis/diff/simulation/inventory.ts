@@ -2,7 +2,7 @@ import { Item, itemSourcesOf } from './items';
 import { append, groupBy, remember } from '../../../catalog';
 import { fileOf, idOf, Lake, Site } from '../../model';
 
-/** The items of one side. A large lake has too many to keep, so only those that a change touches are. */
+/** The items of one side. A large lake has too many to keep in memory, so only those that a change touches are kept. */
 export class Inventory {
   private readonly byPhysicalId = new Map<string, Item[]>();
   private readonly byNeed = new Map<string, Item[]>();
@@ -27,14 +27,16 @@ export class Inventory {
     return readers?.flatMap((read) => read()) ?? [];
   }
 
-  /** Finds the items that are in, or need, any of some cells. The two methods below answer only for those cells. */
+  /**
+   * Indexes the items that have or need any of some physical IDs. `withPhysicalId` and `needing` know only those IDs.
+   */
   public index(physicalIds: ReadonlySet<string>): void {
     if (physicalIds.size === 0) return;
     for (const [sites, read] of this.sources) {
       for (const site of sites) {
         const items = this.kept.get(site) ?? read(site);
         for (const item of items) {
-          const needed = item.needs.filter((physicalId) => physicalIds.has(physicalId));
+          const needed = item.needs.filter((id) => physicalIds.has(id));
           if (physicalIds.has(item.physicalId)) append(this.byPhysicalId, item.physicalId, item);
           for (const physicalId of needed) append(this.byNeed, physicalId, item);
           if (needed.length > 0 || physicalIds.has(item.physicalId)) this.kept.set(site, items);
@@ -51,7 +53,7 @@ export class Inventory {
     return this.byNeed.get(physicalId) ?? [];
   }
 
-  /** Every item that has been asked for or watched, by its entity. */
+  /** Every item that has been looked up or indexed, by its entity. */
   public get touched(): ReadonlyMap<Site, readonly Item[]> {
     return this.kept;
   }

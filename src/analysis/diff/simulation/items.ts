@@ -13,11 +13,13 @@ export const BOOLEAN_SETTINGS = ['AllowExternalDataFiltering', 'AllowFullTableEx
 interface Common<Kind, T extends Site> {
   readonly kind: Kind;
   readonly site: T & Resource;
-  /** What AWS knows it by. Two resources with one key manage the same thing, and deleting either deletes it. */
+  /** The parts of what AWS identifies it by, such as a grant's principal and object. */
   readonly key: readonly string[];
-  /** The key as one text. */
+  /**
+   * The key as one string. Two resources with the same physical ID manage one thing, and deleting either deletes it.
+   */
   readonly physicalId: string;
-  /** The cells of what it names. AWS deletes it with any of them, and CloudFormation does not notice. */
+  /** The physical IDs of what it names. AWS deletes it along with any of them, and CloudFormation does not notice. */
   readonly needs: readonly string[];
 }
 
@@ -28,7 +30,10 @@ export type AssociationItem = Common<'association', TagAssociation> & { readonly
 
 export type ObjectItem = Common<'object', Declared>;
 
-/** One thing that a resource puts into an account. */
+/**
+ * One thing that a resource puts into an account. A resource can have several: an LF-Tag has an item for itself and one
+ * for each value, and a tag association has one for each column and tag.
+ */
 export type Item =
   | GrantItem
   | AssociationItem
@@ -69,7 +74,7 @@ export function physicalIdOfObject(located: Located): string {
   return physicalIdOf(keyOfObject(located));
 }
 
-/** A role with no name is another role once its path changes, though the templates spell its name alike. */
+/** A new path replaces an unnamed role, which then gets a new name, so the path is part of its key. */
 function keyOfIdentity(principal: Principal): string[] {
   const isUnnamedRole = principal.kind === 'role' && generatedNameIn(principal.name) !== undefined;
   return ['identity', ...principalKey(principal), isUnnamedRole ? principal.path ?? '' : ''];
@@ -108,7 +113,7 @@ function grantItems(site: Grant & Resource): Item[] {
   });
 }
 
-/** An association as one for each column and tag, since each of those has a value of its own. */
+/** Splits an association into parts, one for each column and tag, since each of those can change by itself. */
 export function partsOf(association: TagAssociation): TagAssociation[] {
   const { object, tags } = association;
   const onColumn = (name: string): CatalogObject | undefined =>
@@ -117,7 +122,7 @@ export function partsOf(association: TagAssociation): TagAssociation[] {
   return objects.flatMap((each) => tags.map((tag) => ({ ...association, object: each, tags: [tag] })));
 }
 
-/** What a part of an association sets the value of. */
+/** The key of one part of an association: the tagged object and the tag key, without the value. */
 export function keyOfPart({ object, region, tags: [tag] }: TagAssociation): string[] {
   return ['association', region, ...object ? objectKey(object) : [], object?.columns?.names[0] ?? '', tagKeyOf(tag)];
 }
@@ -136,7 +141,7 @@ function associationItems(site: TagAssociation & Resource): Item[] {
 function objectItems(site: Declared & Resource): Item[] {
   const { object, region } = site;
   const own = keyed(keyOfObject(site));
-  const needs = object.kind === 'tag' ? [] : needsOf(object, region).filter((physicalId) => physicalId !== own.physicalId);
+  const needs = object.kind === 'tag' ? [] : needsOf(object, region).filter((id) => id !== own.physicalId);
   const values = valuesOf(object).map((value): Item => ({
     kind: 'tag-value',
     site,
@@ -158,8 +163,9 @@ export function replacesSettings({ origin }: Resource): boolean {
 
 function booleanSettingsItems(site: Resource): Item[] {
   const { origin, place } = site;
-  const holdsThem = replacesSettings(site) || BOOLEAN_SETTINGS.some((name) => valueAt(origin.properties, name) !== undefined);
-  return holdsThem ? [{ kind: 'boolean-settings', site, ...keyed(['boolean-settings', place.account, place.region]) }] : [];
+  const setsAny = BOOLEAN_SETTINGS.some((name) => valueAt(origin.properties, name) !== undefined);
+  if (!setsAny && !replacesSettings(site)) return [];
+  return [{ kind: 'boolean-settings', site, ...keyed(['boolean-settings', place.account, place.region]) }];
 }
 
 export function identityOfResource({ origin: { template, logicalId } }: Resource): Principal {

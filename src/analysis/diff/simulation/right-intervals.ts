@@ -4,16 +4,20 @@ import { Timeline } from './timeline';
 import { Basis, Right, Subject, subjectId, uncovered } from '../../access';
 import { Order, Step } from '../plan/order';
 
-/** The reasons that a right lasts only as long as. Its tags and its table are in the state that it is asked about. */
+/**
+ * A right ends when the grant, share, data filter or administrator behind it is deleted. It also depends on tags and on
+ * its table, but those are part of the deploy state, so they do not limit its interval.
+ */
 const DEPLOYED_BASES: readonly Basis[] = ['grant', 'share', 'data-filter', 'administrator'];
 
-/** A right, and when all that it rests on is in the account. */
+/** A right, and the interval in which all the items that give it are in the account. */
 export interface RightInterval extends Interval {
   readonly right: Right;
   /** The items behind it that the deploy makes, deletes or leaves behind. */
   readonly items: readonly Item[];
-  /** The deletions that can end it, among which `until` holds those that are sure to. */
+  /** Every deletion that may end it. `until` has only those that are sure to come after the creation. */
   readonly possibleEnds: readonly Step[];
+  /** Whether it needs a new item whose stack is skipped. */
   readonly isNeverMade: boolean;
 }
 
@@ -49,16 +53,23 @@ export function intervalOf(timeline: Timeline, right: Right, subject: Subject): 
   };
 }
 
-/** Whether some order of the steps has the right held during a stretch. */
+/** Whether, in some order of the steps, the right is held at some point of a deploy state. */
 export function mayBeHeld(order: Order, interval: RightInterval, { from, until }: Interval): boolean {
-  return !interval.isNeverMade && canHappen(order, { from: [...interval.from, ...from], until: [...interval.until, ...until] });
+  const overlap = { from: [...interval.from, ...from], until: [...interval.until, ...until] };
+  return !interval.isNeverMade && canHappen(order, overlap);
 }
 
-/** What is held all through a stretch in every order: by one spell, or by one that another takes over from. */
+/**
+ * The rights that are held all through a deploy state, in every order of the steps. A right counts if it begins before
+ * the state and outlasts it. If it may end sooner, only the part counts that is covered by other rights which begin
+ * before it ends and which outlast the state.
+ */
 export function surelyHeld(order: Order, intervals: readonly RightInterval[], { from, until }: Interval): Right[] {
   const made = intervals.filter(({ isNeverMade }) => !isNeverMade);
-  const begun = made.filter((interval) => interval.from.every((start) => from.some((step) => order.isDoneBy(start, step))));
-  const lasting = made.filter(({ possibleEnds }) => possibleEnds.every((end) => until.some((step) => order.isDoneBy(step, end))));
+  const isBeforeState = (start: Step): boolean => from.some((step) => order.isDoneBy(start, step));
+  const isAfterState = (end: Step): boolean => until.some((step) => order.isDoneBy(step, end));
+  const begun = made.filter((interval) => interval.from.every(isBeforeState));
+  const lasting = made.filter(({ possibleEnds }) => possibleEnds.every(isAfterState));
   return begun.flatMap((interval) => {
     if (lasting.includes(interval)) return interval.right;
     const successors = lasting.filter((successor) =>
@@ -68,7 +79,7 @@ export function surelyHeld(order: Order, intervals: readonly RightInterval[], { 
   });
 }
 
-/** The part of a right that the others give as surely, if there is one. */
+/** The part of a right that the others also give, with no more doubt. Undefined if there is none. */
 export function coveredPart(right: Right, others: readonly Right[]): Right | undefined {
   const rest = uncovered(right, others);
   return rest ? uncovered(right, [rest]) : right;

@@ -4,7 +4,9 @@ import { Grant } from '../../model';
 
 const regrants = new WeakMap<AccessModel, Map<Grant, Grant[]>>();
 
-/** The owner's grants that let a consumer make one of its own. The consumer's grant may be of the other side. */
+/**
+ * The shares that allow a consumer's re-grant. The re-grant may come from the other side of the diff than the model.
+ */
 export function sharesBehind(model: AccessModel, grant: Grant): Grant[] {
   const { region, place: { account } } = grant;
   if (!isKnown(grant) || ownerOf(grant.object) === account) return [];

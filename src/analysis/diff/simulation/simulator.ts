@@ -1,59 +1,53 @@
 import { restsOnUnknownTags } from './any-tags';
+import { onItsColumns } from './columns';
 import { DeployState, History, jointStates } from './history';
 import { Item } from './items';
-import {
-  changingItemsOf, coveredPart, intervalOf, isSimulated, mayBeHeld, RightInterval, surelyHeld,
-} from './right-intervals';
+import { changingItemsOf, intervalOf, isSimulated } from './right-intervals';
+import { Comparison, rightsByState } from './rights-by-state';
 import { SubjectHistories, SubjectHistory } from './subject-history';
 import { Timeline } from './timeline';
-import {
-  ALL_COLUMNS, ColumnLimit, groupBy, intersection, isAccountOrWider, isNone, principalId, remember,
-} from '../../../catalog';
-import { AccessModel, grantOf, Holding, merged, Right, Subject, uncovered } from '../../access';
-import { asTable, Declared, Site } from '../../model';
+import { UnplannedChange, UnplannedChangeFinder } from './unplanned-changes';
+import { ColumnLimit, groupBy, principalId, remember } from '../../../catalog';
+import { AccessModel, Right } from '../../access';
 
-/** Up to this many states, a table's columns are played together. Past it, each is played alone. */
+/** Up to this many deploy states, a table's columns are simulated together. Past it, each is simulated alone. */
 const MAX_JOINT_STATES = 81;
+/** If one column alone has more deploy states than this, the subject is reported as not simulated. */
 const MAX_STATES = 4096;
-
-/** One subject on both sides. */
-export interface Comparison {
-  readonly old: Subject;
-  readonly now: Subject;
-  readonly held: readonly Right[];
-  readonly holds: readonly Right[];
-  /** The same rights, and those that one side's grants would give on a table that only the other side has. */
-  readonly given: readonly Right[];
-}
-
-/** A right in which the account can differ from both sides' templates, or at the end from the new ones. */
-export interface UnplannedChange extends Holding {
-  readonly kind: 'gain' | 'loss';
-  readonly when: 'during' | 'after';
-  /** The changing items that bear on it. */
-  readonly causes: readonly Item[];
-}
 
 export interface SimulationResult {
   readonly unplanned: readonly UnplannedChange[];
-  /** What the new templates do not give, and what is left behind still does. */
+  /** The rights that the new templates no longer give, but that something left in the account still does. */
   readonly leftOver: readonly Right[];
-  /** Set where the subject has too many states to play. */
+  /** Set if the subject has too many deploy states to simulate: the item to report that at. */
   readonly unsimulated?: Item;
 }
 
-/** Some states, and the columns whose SELECT they settle. With no columns, they settle everything. */
-interface Focus {
+/** The deploy states to go through for some of a subject's columns. */
+interface ColumnStates {
+  /** Undefined if there are too many. */
   readonly states?: readonly DeployState[];
+  /** Undefined for the whole subject. */
   readonly columns?: ColumnLimit;
 }
 
-const NOTHING: SimulationResult = { unplanned: [], leftOver: [] };
+const NO_CHANGES: SimulationResult = { unplanned: [], leftOver: [] };
 
-const byPrincipal = (rights: readonly Right[]): Map<string, Right[]> =>
-  groupBy(rights, ({ principal }) => principalId(principal));
-
-/** Works out what each principal can hold on a subject at any moment of a deploy, in any order of its steps. */
+/**
+ * Works out what each principal can hold on a subject during a deploy and after it, in any order of its steps.
+ *
+ * A deploy is not atomic. Suppose that it changes a column's tag from `pii` to `secret`. CloudFormation takes the old
+ * tag off first, so for a moment the column inherits its table's tag, and the table's readers can read it. Comparing
+ * the old templates with the new ones does not show that.
+ *
+ * There are too many orders to try each one, so for one subject the simulator does this:
+ * 1. It lists the deploy states: each combination of the subject's definition and tags that some order reaches.
+ * 2. For each state, it finds the rights that the old and new grants would give if all of them existed at once.
+ * 3. It gives each right an interval, from the steps that create its grant to the steps that delete it. Grants thus
+ *    add no states, however many of them change.
+ * 4. It compares the intervals with the state, to find what each principal may gain or lose that the templates do not
+ *    show. `UnplannedChangeFinder` does that.
+ */
 export class DeploySimulator {
   public readonly histories: SubjectHistories;
 
@@ -62,190 +56,80 @@ export class DeploySimulator {
   }
 
   public simulate(comparison: Comparison, history: SubjectHistory): SimulationResult {
-    const { now, old } = comparison;
-    const given = this.atStake(comparison, history);
-    if (given.length === 0 && history.tags.length === 0) return NOTHING;
+    const { timeline, histories } = this;
+    const { now } = comparison;
+    const affected = this.affectedRights(comparison, history);
+    if (affected.length === 0 && history.tags.length === 0) return NO_CHANGES;
 
-    const rightsIn = this.rightsByState(comparison, history, given);
-    // The new side takes a table that leaves the templates for one whose tags it cannot know, but the old side does.
-    const isLeaving = old.definition !== undefined && now.definition === undefined;
-    const promised = isLeaving ? comparison.holds.filter((right) => !restsOnUnknownTags(right)) : comparison.holds;
-    const [held, holds] = [
-      byPrincipal(onItsColumns(comparison.held, old.definition)),
-      byPrincipal(onItsColumns(promised, now.definition ?? old.definition)),
-    ];
-    const readers = new Map<string, Reader>();
-    const readerOf = (id: string): Reader =>
-      remember(readers, id, () => new Reader(this.timeline, held.get(id) ?? [], holds.get(id) ?? []));
-    const ids = history.tags.length > 0 ? [...held.keys(), ...holds.keys()] : [...byPrincipal(given).keys()];
+    const rightsIn = rightsByState({ timeline, histories, comparison, history, affected });
+    const { held, holds } = plannedRights(comparison);
+    const finders = new Map<string, UnplannedChangeFinder>();
+    const finderOf = (id: string): UnplannedChangeFinder =>
+      remember(finders, id, () => new UnplannedChangeFinder(timeline, held.get(id) ?? [], holds.get(id) ?? []));
+    // These are checked even in a state that gives them nothing, since that may be a loss.
+    const principals = history.tags.length > 0 ? [...held.keys(), ...holds.keys()] : [...byPrincipal(affected).keys()];
 
-    const around = [history.definition, ...history.tags].flatMap((each) => each?.items ?? []);
-    for (const { states, columns } of this.focusesOf(history)) {
-      if (!states) return { ...NOTHING, unsimulated: around[0] };
+    const subjectItems = [history.definition, ...history.tags].flatMap((each) => each?.items ?? []);
+    for (const { states, columns } of this.statesOf(history)) {
+      if (!states) return { ...NO_CHANGES, unsimulated: subjectItems[0] };
       for (const state of states) {
         const rights = byPrincipal(rightsIn(state));
-        for (const id of new Set([...ids, ...rights.keys()])) {
-          readerOf(id).visit(state, (rights.get(id) ?? []).map((right) => intervalOf(this.timeline, right, now)), columns);
+        for (const id of new Set([...principals, ...rights.keys()])) {
+          const intervals = (rights.get(id) ?? []).map((right) => intervalOf(timeline, right, now));
+          finderOf(id).check(state, intervals, columns);
         }
       }
     }
     return {
-      unplanned: [...readers.values()].flatMap((reader) => reader.unplanned(now, around)),
-      leftOver: [...readers.values()].flatMap(({ leftOver }) => leftOver),
+      unplanned: [...finders.values()].flatMap((finder) => finder.changes(now, subjectItems)),
+      leftOver: [...finders.values()].flatMap(({ leftOver }) => leftOver),
     };
   }
 
-  /** The rights of each principal that the deploy can make a difference to. */
-  private atStake({ given, now }: Comparison, { definition, tags }: SubjectHistory): Right[] {
+  /**
+   * The rights to simulate. If the subject or its tags change, that is everyone's. Otherwise it is all the rights of
+   * each principal that has a changing one, since its other rights may cover a gap.
+   */
+  private affectedRights({ given, now }: Comparison, { definition, tags }: SubjectHistory): Right[] {
     if (definition || tags.length > 0) return given.filter(isSimulated);
     const changing = given.filter((right) => changingItemsOf(this.timeline, right, now).length > 0);
     const ids = new Set(changing.map(({ principal }) => principalId(principal)));
     return ids.size === 0 ? [] : given.filter((right) => isSimulated(right) && ids.has(principalId(right.principal)));
   }
 
-  private focusesOf({ definition, tags }: SubjectHistory): Focus[] {
-    const statesOf = (histories: readonly History[], limit: number): DeployState[] | undefined =>
+  /**
+   * Each changing tag multiplies the number of states. One column's tags do not decide who reads another, so where
+   * there are too many, each retagged column gets its own list of states, and the remaining columns share one.
+   */
+  private statesOf({ definition, tags }: SubjectHistory): ColumnStates[] {
+    const combine = (histories: readonly History[], limit: number): DeployState[] | undefined =>
       jointStates(this.timeline.order, definition ? [definition, ...histories] : histories, limit);
-    const together = statesOf(tags, MAX_JOINT_STATES);
+    const together = combine(tags, MAX_JOINT_STATES);
     if (together) return [{ states: together }];
 
     const byColumn = groupBy(tags, ({ part }) => part.object?.columns?.names[0]);
-    const wholes = byColumn.get(undefined) ?? [];
+    const inherited = byColumn.get(undefined) ?? [];
     const names = [...byColumn.keys()].filter((name) => name !== undefined);
-    const alone = names.map((name): Focus => ({
-      states: statesOf([...wholes, ...(byColumn.get(name) ?? [])], MAX_STATES),
+    const ofEachColumn = names.map((name): ColumnStates => ({
+      states: combine([...inherited, ...(byColumn.get(name) ?? [])], MAX_STATES),
       columns: { mode: 'include', names: [name] },
     }));
-    return [...alone, { states: statesOf(wholes, MAX_STATES), columns: { mode: 'exclude', names } }];
-  }
-
-  /**
-   * Most rights hold or not by their own grant, so the two sides' answers serve. The model is asked again only where
-   * one side's grant can meet the other side's tags or shares.
-   */
-  private rightsByState(comparison: Comparison, history: SubjectHistory, given: readonly Right[]): (state: DeployState) => Right[] {
-    const { old, now, given: all } = comparison;
-    const has = (right: Right, wanted: string): boolean => right.because.some(({ basis }) => basis === wanted);
-    const testers = this.histories.grantsByChangingTags(history);
-    const testing = new Set<Site | undefined>(testers);
-    const isByTags = (right: Right): boolean => testing.size > 0 && (has(right, 'tag') || testing.has(grantOf(right)));
-    const isChanging = (right: Right): boolean => changingItemsOf(this.timeline, right, now).length > 0;
-    const passedOn = given.filter((right) => has(right, 'share') && grantOf(right));
-    const shares = passedOn.length === 0 ? [] : all.filter(({ principal }) => isAccountOrWider(principal));
-    const canMeet = testing.size > 0 || (passedOn.some(isChanging) && shares.some(isChanging));
-    const asked = [...given.filter(isByTags), ...canMeet ? [...passedOn, ...shares] : []];
-    const sites = new Set([...testers, ...asked.flatMap(({ because }) => because.map(({ site }) => site))]);
-    // Beside a wider old share, the model would not say what a grant gets from the new one that outlasts it.
-    const oldShares = new Set<Site | undefined>(shares.filter((share) => comparison.held.includes(share)).map(grantOf));
-    const siteLists = [[...sites], canMeet ? [...sites].filter((site) => !oldShares.has(site)) : []];
-    const askers = siteLists.filter(({ length }) => length > 0).map((list) => this.histories.evaluatorFor(now, history, list));
-
-    const direct = given.filter((right) => !isByTags(right));
-    return (state) => {
-      const definition = history.definition
-        ? state.items.find((item) => item.kind === 'object')?.site
-        : now.definition ?? old.definition;
-      if (history.definition && !definition) return [];
-      return onItsColumns([...direct, ...askers.flatMap((ask) => ask(state, definition))], definition);
-    };
+    return [...ofEachColumn, { states: combine(inherited, MAX_STATES), columns: { mode: 'exclude', names } }];
   }
 }
 
-/** Gathers what one principal can hold on one subject beyond, and short of, what the templates say. */
-class Reader {
-  public readonly leftOver: Right[] = [];
-  private readonly found = { gain: { during: [], after: [] }, loss: { during: [], after: [] } } as
-    Record<UnplannedChange['kind'], Record<UnplannedChange['when'], Right[]>>;
-  private readonly causes = new Set<Item>();
-  private readonly either: readonly Right[];
-  private readonly wanted: readonly Right[];
-  private readonly kept: readonly Right[];
-
-  constructor(private readonly timeline: Timeline, held: readonly Right[], private readonly holds: readonly Right[]) {
-    const [had, has] = [held, holds].map((rights) =>
-      rights.filter(isSimulated).map((right) => ({ ...right, grantable: [] })),
-    );
-    const written = (rights: readonly Right[]): Right[] => rights.filter(({ isImplicit }) => !isImplicit);
-    this.either = [...held, ...holds];
-    this.wanted = written(has);
-    // Of two row filters or tag expressions, only the narrower is found to be within the other.
-    this.kept = [
-      ...written(had).flatMap((right) => coveredPart(right, has) ?? []),
-      ...written(has).flatMap((right) => coveredPart(right, had) ?? []),
-    ];
-  }
-
-  public visit(state: DeployState, intervals: readonly RightInterval[], columns?: ColumnLimit): void {
-    const { order } = this.timeline;
-    const isEnd = state.until.length === 0;
-    const { gain, loss } = this.found;
-    for (const interval of intervals) {
-      for (const item of interval.items) this.causes.add(item);
-      const right =
-        interval.right.isImplicit || !mayBeHeld(order, interval, state) ? undefined : within(interval.right, columns);
-      if (!right) continue;
-      const lasts = isEnd && interval.until.length === 0;
-      add(lasts ? gain.after : gain.during, uncovered(right, this.either));
-      const isLeft =
-        interval.items.some((item) => this.timeline.stays(item)) || right.because.some(({ basis }) => basis === 'tag');
-      if (lasts && isLeft) add(this.leftOver, uncovered(right, this.holds));
-    }
-
-    const lacking = (list: Right[], wanted: readonly Right[], sure: readonly Right[]): void => {
-      for (const right of wanted) {
-        const part = columns
-          ? within({ ...right, permissions: right.permissions.filter((each) => each === 'SELECT') }, columns)
-          : right;
-        add(list, part && uncovered(part, sure));
-      }
-    };
-    lacking(loss.during, this.kept, surelyHeld(order, intervals, state));
-    if (!isEnd) return;
-    const survivors = intervals.filter(({ possibleEnds, isNeverMade }) => possibleEnds.length === 0 && !isNeverMade);
-    lacking(loss.after, this.wanted, survivors.map(({ right }) => right));
-  }
-
-  public unplanned(subject: Subject, around: readonly Item[]): UnplannedChange[] {
-    return (['gain', 'loss'] as const).flatMap((kind) => {
-      const { during, after } = this.found[kind];
-      const passing = during.flatMap((right) => uncovered(right, after) ?? []);
-      const surprise = (when: UnplannedChange['when']) => (right: Right): UnplannedChange =>
-        ({ subject, right: inShort(right, subject), kind, when, causes: [...around, ...this.causes] });
-      return [...merged(after).map(surprise('after')), ...merged(passing).map(surprise('during'))];
-    });
-  }
+/** What the old templates and the new ones give, by principal. */
+function plannedRights({ old, now, held, holds }: Comparison): Record<'held' | 'holds', Map<string, Right[]>> {
+  // The new templates do not know the tags of a table that leaves them, so they allow that any grant by tags may reach
+  // it. The old templates do know, so those guesses are dropped.
+  const isLeaving = old.definition !== undefined && now.definition === undefined;
+  const planned = isLeaving ? holds.filter((right) => !restsOnUnknownTags(right)) : holds;
+  return {
+    held: byPrincipal(onItsColumns(held, old.definition)),
+    holds: byPrincipal(onItsColumns(planned, now.definition ?? old.definition)),
+  };
 }
 
-function add(list: Right[], right: Right | undefined): void {
-  if (right) list.push(right);
-}
-
-/** A right as far as it reaches some columns. One that reads none of them is nothing. */
-function within(right: Right, limit: ColumnLimit = ALL_COLUMNS): Right | undefined {
-  if (limit === ALL_COLUMNS) return right;
-  const columns = intersection(right.columns, limit);
-  return isNone(columns) ? undefined : { ...right, columns };
-}
-
-/** Rights without the columns that a table, as it is defined at some moment, does not have. */
-function onItsColumns(rights: readonly Right[], definition: Declared | undefined): Right[] {
-  const names = asTable(definition)?.columns;
-  return rights.flatMap((right) => {
-    const isSettled =
-      names && right.columns.names.every((name) => right.columns.mode === 'exclude' || isPlainName(name));
-    return isSettled ? within(right, { mode: 'include', names }) ?? [] : right;
-  });
-}
-
-/** A list of all of a table's columns is no limit. */
-function inShort(right: Right, { definition }: Subject): Right {
-  const { mode, names } = right.columns;
-  const columns = asTable(definition)?.columns;
-  const isWhole = mode === 'include' && columns?.every((column) => names.includes(column));
-  return isWhole ? { ...right, columns: ALL_COLUMNS } : right;
-}
-
-/** An unknown name, or a nested field, is in no table's list of columns. */
-function isPlainName(name: string): boolean {
-  return !/["\0]/.test(name);
+function byPrincipal(rights: readonly Right[]): Map<string, Right[]> {
+  return groupBy(rights, ({ principal }) => principalId(principal));
 }

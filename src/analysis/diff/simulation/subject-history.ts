@@ -12,16 +12,17 @@ export interface TagHistory extends History {
   readonly part: TagAssociation;
 }
 
-/** What changes around one subject, beside its grants. */
+/** What a deploy does to one subject's definition and tags. */
 export interface SubjectHistory {
+  /** Undefined if the deploy does not touch it. */
   readonly definition?: History;
-  /** Those that some grant tests. */
+  /** The changing tags on the subject, its columns and its database. Tags that no grant uses are left out. */
   readonly tags: readonly TagHistory[];
 }
 
 type StateEvaluator = (state: DeployState, definition?: Declared) => Right[];
 
-/** The id of the database or table that an association marks, or marks columns of. */
+/** The id of the database or table that an association tags. For a tag on columns, that is their table. */
 export function taggedSubjectId({ object, region }: TagAssociation): string | undefined {
   return object && subjectId({ object: object.table === undefined ? object : tableOf(object), region });
 }
@@ -30,7 +31,7 @@ export function tagIdOfPart({ tags: [object], region }: TagAssociation): string 
   return tagIdOf({ object, region });
 }
 
-/** Finds what changes around each subject, and asks the access model about a small lake of one moment. */
+/** Finds each subject's history, and evaluates grants in one of its deploy states. */
 export class SubjectHistories {
   private readonly definitions = new Map<string, History>();
   private readonly tags = new Map<string, TagHistory[]>();
@@ -71,29 +72,32 @@ export class SubjectHistories {
     };
   }
 
-  /** The grants, of both sides, that test a tag which changes. */
+  /** The old and new grants whose LF-Tag expression uses a tag that changes on the subject. */
   public grantsByChangingTags({ tags }: SubjectHistory): Grant[] {
     return [...new Set(tags.map(({ part }) => tagIdOfPart(part)))].flatMap((id) => this.tagGrants.get(id) ?? []);
   }
 
-  /** Returns what the grants would give in each state, if all of them were there at once. */
+  /**
+   * Returns a function that tells what some grants would give on the subject in a deploy state, if all of them existed
+   * at once. It builds a small lake from the grants and the state's tags, and asks the access model about that.
+   */
   public evaluatorFor(subject: Subject, history: SubjectHistory, sites: readonly Site[]): StateEvaluator {
     const changing = new Set(history.tags.map(({ part }) => keyOfPart(part).join()));
-    const steady = this.after.tagging.associationsOf(subject).flatMap(partsOf)
+    const unchanged = this.after.tagging.associationsOf(subject).flatMap(partsOf)
       .filter((part) => !changing.has(keyOfPart(part).join()));
     const grants = sites.filter((site): site is Grant => 'principal' in site);
     const database = subject.object.kind === 'database' ? undefined : this.databaseOf(subject);
     const tagIds = new Set(
       grants.filter(isKnown).flatMap((grant) => grant.object.tags?.map(({ key }) => tagIdOf(grant, key)) ?? []),
     );
-    const around = [
+    const definitions = [
       ...sites.filter((site): site is Declared => 'type' in site),
       ...[...tagIds].flatMap((id) => this.tagDefinitions.get(id)?.[0] ?? []),
       ...database ? [database] : [],
     ];
     return ({ items }, definition) => {
-      const associations = [...steady, ...items.filter(isAssociation).map(({ part }) => part)];
-      const declared = definition ? [definition, ...around] : around;
+      const associations = [...unchanged, ...items.filter(isAssociation).map(({ part }) => part)];
+      const declared = definition ? [definition, ...definitions] : definitions;
       const lake = new Lake([{ declared, grants, associations, settings: [], administrators: [] }]);
       // Two versions of one grant are never there together, so neither overrides the other's limit.
       return rightsByAnyTags(AccessModel.withOwnTags(lake), { ...subject, definition })

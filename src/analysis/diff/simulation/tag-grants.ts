@@ -7,7 +7,7 @@ export function tagIdOf({ object, region }: Located, key: string = tagKeyOf(obje
   return withoutLabels([region, object.catalogId, key].join('\r'));
 }
 
-/** A lake's grants by tag expression, under the id of each tag that they test. */
+/** A lake's grants by LF-Tag expression, under the id of each tag in the expression. */
 export function grantsByTag(lake: Lake): Map<string, KnownGrant[]> {
   const byTag = new Map<string, KnownGrant[]>();
   for (const grant of lake.knownGrants) {

@@ -6,7 +6,7 @@ import { collide } from '../../rules/grants/duplicate-grant';
 import { Order, Step } from '../plan/order';
 import { Plan, ResourceChange } from '../plan/plan';
 
-/** A step that puts an item into its cell, or takes it out. */
+/** A step that creates or deletes an item. */
 export interface ItemStep {
   readonly step: Step;
   readonly item: Item;
@@ -16,13 +16,27 @@ export interface ItemStep {
 export interface Lifetime {
   /** Undefined for one that is there from the start. */
   readonly start?: Step;
-  /** Each deletion that may take it away: its own, another resource's in its cell, or that of something it needs. */
+  /**
+   * Each step that may remove it: its own deletion, that of another resource with the same physical ID, or that of
+   * something it needs.
+   */
   readonly ends: readonly ItemStep[];
   /** Set on a new item whose stack is skipped. */
   readonly isNeverMade?: boolean;
 }
 
-/** Plays a plan on the model: which items each step puts into the account and takes out of it. */
+/**
+ * Tells when each item is in the account during a deploy.
+ *
+ * `Plan` says what CloudFormation does to each resource, but AWS knows nothing of logical IDs. If a grant gets a new
+ * logical ID, CloudFormation creates one resource and deletes another, while Lake Formation sees the same grant given
+ * and then revoked. So the timeline splits each changed resource into items, and files every creation and deletion
+ * under the item's physical ID.
+ *
+ * An item's lifetime then starts at its creation, if it is new. It may end at any deletion that is filed under its own
+ * physical ID or under one that it needs, unless that deletion is sure to come before the creation. This is how an
+ * unchanged grant is found to be lost when its table is replaced.
+ */
 export class Timeline {
   public readonly plan: Plan;
   public readonly order: Order;
@@ -60,12 +74,12 @@ export class Timeline {
     return this.plan.changeOf(site);
   }
 
-  /** The steps that make something in a cell. */
+  /** The steps that create an item with this physical ID. */
   public creationsOf(physicalId: string): readonly ItemStep[] {
     return this.creations.get(physicalId) ?? [];
   }
 
-  /** Whether the item's resource changes, and holds the item before and after without making it again. */
+  /** Whether the item stays as it is while its resource is updated in place. */
   public isKeptInPlace(item: Item): boolean {
     return this.keptInPlace.has(item);
   }
@@ -102,7 +116,7 @@ export class Timeline {
       for (const item of successors) this.keptInPlace.add(old).add(item);
       if (successors.length > 0 || isOnlyAdded(old, change)) return;
     } else if (old.kind === 'tag-value') {
-      // Deleting the tag itself says all that there is to say.
+      // The whole tag is deleted, and the tag's own item records that.
       return;
     }
     append(this.deletions, old.physicalId, { step: change.end, item: old });
@@ -114,11 +128,12 @@ export class Timeline {
   }
 }
 
-/** Settings that append take no administrator away in an update. */
+/** Updating settings whose MutationType is not REPLACE removes no administrator. */
 function isOnlyAdded(old: Item, change: ResourceChange): boolean {
   return old.kind === 'administrator' && !change.after.some(replacesSettings);
 }
 
+/** Whether deleting one item removes another. Two grants with one physical ID do so only if they collide. */
 function takesAway(deleted: Item, item: Item): boolean {
   return deleted === item || deleted.kind !== 'grant' || item.kind !== 'grant' || collide(deleted.site, item.site);
 }

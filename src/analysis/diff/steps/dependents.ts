@@ -7,18 +7,18 @@ import { regrantsOf } from '../simulation/shares';
 import { tagIdOfPart } from '../simulation/subject-history';
 import { grantsByTag } from '../simulation/tag-grants';
 
-/** Tells what, on one side, must be out of the account while an item comes or goes. */
+/** Finds, on one side, the items that must not be in the account while another is created or deleted. */
 export class Dependents {
   private byTag?: Map<string, KnownGrant[]>;
 
   constructor(private readonly side: Inventory) {}
 
-  /** What names the item or passes it on. */
+  /** The items that name this one, that re-grant it if it is a share, or that grant by its tag. */
   public of(item: Item): readonly Item[] {
     return [...this.side.needing(item.physicalId), ...this.indirect(item)];
   }
 
-  /** The grants that test an association's tag. While its value comes or goes, they can match what they should not. */
+  /** The grants by an association's tag. While its value changes, they can match data that they should not. */
   public grantsByTagOf(item: Item): readonly Item[] {
     if (item.kind !== 'association') return [];
     this.byTag ??= grantsByTag(this.side.lake);

@@ -26,7 +26,7 @@ function describeDeploy({ templates, without, unretained, keeping }: Deploy, pre
   }
   if (keeping.length > 0) return `Make the change, but keep ${listItems(keeping)}, and deploy.`;
   return without.length > 0 ? `Make the change, but without ${listItems(without)}, and deploy.`
-    : 'Make the change, with all that belongs in it, and deploy.';
+    : 'Make the change in full, and deploy.';
 }
 
 function describeRemoval(items: readonly Item[], isFirst: boolean): Advice {

@@ -7,19 +7,20 @@ import { Item } from '../simulation/items';
 import { tagIdOfPart } from '../simulation/subject-history';
 import { Timeline } from '../simulation/timeline';
 
-/** What must be done apart from the rest of a change. */
+/** How to avoid a hazard: the items that must be deployed separately from the rest of the change. */
 export interface Remedy {
-  /** Old items to delete before it. */
+  /** Old items to delete in an earlier deploy. */
   readonly remove?: readonly Item[];
-  /** New items to make after it. */
+  /** New items to create in a later deploy. */
   readonly defer?: readonly Item[];
-  /** Old items to delete after it. */
+  /** Old items to keep for now, and delete in a later deploy. */
   readonly keep?: readonly Item[];
 }
 
-/** One ordinary deploy of every stack: one side's templates, but for some resources. */
+/** One ordinary deploy of every stack. It deploys one side's templates, with the differences listed here. */
 export interface Deploy {
   readonly templates: 'old' | 'new';
+  /** Resources that are left out. */
   readonly without: readonly Item[];
   /** Resources of the old templates whose retention is taken off. */
   readonly unretained: readonly Item[];
@@ -37,7 +38,18 @@ const deploy = (templates: Deploy['templates'], more: Partial<Deploy> = {}): Dep
 
 const keyOf = ({ site }: Item): string => siteKey(site);
 
-/** Turns remedies into series of deploys that end with the new templates, and give nobody more on the way. */
+/**
+ * Turns a remedy into a series of deploys that ends with the new templates, and gives nobody extra access on the way.
+ *
+ * Removing an item early affects others: the grants that name it must go first, and whatever the new templates still
+ * hold must be created again. The planner first collects all of those. The series then has up to three parts:
+ * 1. If something to remove is retained, one deploy takes the retention off, so that removing it deletes it.
+ * 2. Deploys of the old templates remove the items, dependents first.
+ * 3. Deploys of the new templates add the items, prerequisites first. The last is the new templates unchanged.
+ *
+ * Two items share a deploy if CloudFormation is sure to handle them in the right order, which keeps the series short. A
+ * remedy that only keeps items takes two deploys: the new templates with those items, and then without them.
+ */
 export class SeriesPlanner {
   private readonly olds: Dependents;
   private readonly news: Dependents;
@@ -48,7 +60,7 @@ export class SeriesPlanner {
     this.news = new Dependents(timeline.after);
   }
 
-  /** Whatever has to be removed first has a gap anyway, so then nothing is kept to avoid one. */
+  /** `keep` is there to avoid a gap in access. It is ignored beside `remove` or `defer`, which cause a gap anyway. */
   public seriesFor({ remove = [], defer = [], keep = [] }: Remedy): Deploy[] {
     if (remove.length + defer.length === 0) return keep.length === 0 ? [] : this.keepingForOneDeploy(keep);
     const { removed, remade, deferred } = this.affectedBy(remove, defer);
@@ -81,8 +93,15 @@ export class SeriesPlanner {
     return [deploy('new', { keeping: uniqueBy([...keep, ...named], keyOf) }), deploy('new')];
   }
 
-  /** All that goes with some items, and all that the new templates then make again. */
-  private affectedBy(remove: readonly Item[], defer: readonly Item[]): Record<'removed' | 'remade' | 'deferred', Set<Item>> {
+  /**
+   * Follows a remedy to every item that it affects.
+   * - `removed`: the old items to delete first.
+   * - `remade`: the new items that must then be created.
+   * - `deferred`: those of `remade` that may not be in the first deploy of the new templates.
+   */
+  private affectedBy(
+    remove: readonly Item[], defer: readonly Item[],
+  ): Record<'removed' | 'remade' | 'deferred', Set<Item>> {
     const { before, after } = this.timeline;
     const [removed, remade, deferred] = [new Set(remove), new Set(defer), new Set(defer)];
     const addAll = (set: Set<Item>, ...lists: Array<readonly Item[]>): void =>
@@ -104,7 +123,10 @@ export class SeriesPlanner {
     return { removed, remade, deferred };
   }
 
-  /** A grant that the plain deploy would lose does no harm there, but would meet the changing tag once it is saved. */
+  /**
+   * Whether it is a grant by a tag that the deploy changes somewhere. The plain deploy may lose such a grant, and then
+   * it opens nothing. The series creates it again, so it must wait until the tag has its final value.
+   */
   private isUnderChangingTag(now: Item): boolean {
     const { olds, news } = this.timeline;
     const oneOfEachTag = (): Item[] =>
@@ -128,9 +150,11 @@ export class SeriesPlanner {
 }
 
 /**
- * Sorts the resources of some items into rounds, each as early as those that it follows allow.
+ * Sorts the resources of some items into rounds, one round for each deploy. Each goes into the earliest round that its
+ * predecessors allow.
  *
- * @param distance by how many rounds an item must follow another
+ * @param follows for each item, the items that must come before it
+ * @param distance 0 if an item can share a round with a predecessor, and 1 if it must come in a later one
  * @param late the items that may not be in the first round
  */
 function rounds(
@@ -144,7 +168,7 @@ function rounds(
   const known = new Map<string, number>();
   const roundOf = (key: string): number => {
     if (known.has(key)) return known.get(key) ?? 0;
-    // Set first, since one item of a resource can follow another.
+    // Set before the recursion, so that it ends if two resources follow each other.
     known.set(key, 0);
     let round = 0;
     for (const item of byResource.get(key) ?? []) {

@@ -53,7 +53,8 @@ function undeclaredLinks(place: ComparedPlace, { declared }: Comparison): Link[]
 function diagnose(link: Link, comparison: Comparison): Diagnosis | undefined {
   const { target, place: { account } } = link;
   const owner = target.object.catalogId;
-  const [seen, seenByOwner] = [account, owner].map((viewer) => comparison.survey.lookups.get(lookupKey(viewer, target)));
+  const [seen, seenByOwner] = [account, owner]
+    .map((viewer) => comparison.survey.lookups.get(lookupKey(viewer, target)));
   const reading = comparison.readingAt(account, target.region);
   const definition = comparison.declared.definitionOf(target, link);
   if (!comparison.placeAt(account, link.region)) return undefined;

@@ -60,7 +60,7 @@ function definitionsIn(place: ComparedPlace, { declared }: Comparison): Definiti
   return declared.declared.filter(isDefinition).filter((each) => isIn(each, place));
 }
 
-/** A part that is compared, as the template has it and as the account does. */
+/** A property that differs, with its value in the template and in the account. */
 type ChangedProperty = [name: string, declared: string, live: string];
 
 function differencesOf(declared: Definition, live: Declared | undefined, comparison: Comparison): Difference[] {
@@ -102,7 +102,9 @@ function changedCells(declared: DataFilter, live: DataFilter): ChangedProperty[]
   return parts;
 }
 
-function changedRegistration(declared: RegisteredLocation, live: RegisteredLocation, comparison: Comparison): ChangedProperty[] {
+function changedRegistration(
+  declared: RegisteredLocation, live: RegisteredLocation, comparison: Comparison,
+): ChangedProperty[] {
   const parts: ChangedProperty[] = [];
   const [written, held] = [declared, live].map(({ roleArn }) => roleArn && parsePrincipal(roleArn));
   if (written && held && comparison.generatedNames.comparePrincipals(written, held) === 'different') {

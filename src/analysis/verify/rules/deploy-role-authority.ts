@@ -31,7 +31,8 @@ export const deployRoleAuthority: Rule<Comparison> = {
           at: undeployed ?? entities[0],
           keys: entities.map((entity) => findingKeyOf(entity, deployRoleOf(entity)?.identifier)),
           message: `In ${where(place)}, the deploy ${role} is no data lake administrator, and ${place.reading.isComplete ? 'holds' : 'seems to hold'} `
-            + `too little to ${undeployed ? 'deploy' : 'change or remove'} ${listSome([...new Set(entities.map(nameOf))])}.`,
+            + `too little to ${undeployed ? 'deploy' : 'change or remove'} `
+            + `${listSome([...new Set(entities.map(nameOf))])}.`,
           fix: `Make it an administrator in ${place.region}, as DeployRoleAdministrator does, or give it those permissions with the grant option.`,
         };
       }
@@ -54,14 +55,14 @@ function creates(role: Principal, object: CatalogObject, place: ComparedPlace, {
 
 function mayGrant(role: Principal, grant: KnownGrant, place: ComparedPlace, comparison: Comparison): boolean {
   const { object } = grant;
-  // A filter or a column is granted on the strength of its table, and an expression on that of its tags.
+  // Granting on a filter or a column takes authority over its table, and on an expression over its tags.
   const parts = prerequisitesOf(object).filter(({ kind }) => kind !== 'database' || object.table === undefined);
   if (parts.some((part) => creates(role, part, place, comparison, grant))) return true;
 
   const around: CatalogObject[] = object.table === undefined ? [] : [...parts, allTablesOf(object)];
   const held = [object, ...around].flatMap((each) => place.matcher.heldOn(role, each)).map(privilegesOf);
   if (!certainRemainder({ ...privilegesOf(grant), permissions: [], grantable: grant.permissions }, held)) return true;
-  // Which objects a tag reaches is not worked out here, so any power through tags gets the benefit of the doubt.
+  // Which objects a tag reaches is not worked out here, so any authority through tags is assumed to be enough.
   return place.matcher.heldBy(role).some((each) =>
     each.object?.tags && (each.grantable.length > 0 || each.permissions.includes('GRANT_WITH_LF_TAG_EXPRESSION')));
 }

@@ -61,7 +61,8 @@ export const lingeringIamAccess: Rule<Comparison> = {
       const leftOn = (['databaseDefault', 'tableDefault'] as const).filter(isLeftOn).map((detail) => ({ detail }));
       if (leftOn.length > 0) {
         const fix = 'Clear both "Use only IAM access control" settings of the Data Catalog. That applies to the whole account in this Region.';
-        yield placeProblem(place, 'info', 'The account gives new databases or tables to IAM_ALLOWED_PRINCIPALS.', fix, leftOn);
+        const message = 'The account gives new databases or tables to IAM_ALLOWED_PRINCIPALS.';
+        yield placeProblem(place, 'info', message, fix, leftOn);
       }
     }
   },
@@ -86,9 +87,10 @@ function notEnforced(comparison: Comparison, place: ComparedPlace, at: Enforceme
   };
 }
 
-/** What the group has without a template saying so. All tables of a database stand for its new ones. */
+/** What IAM_ALLOWED_PRINCIPALS holds that no template declares. A database's default counts as all its tables. */
 function openToIam(place: ComparedPlace): CatalogObject[] {
-  const held = [...place.matcher.all].filter(({ declared }) => declared.length === 0).flatMap(({ live }) => live).filter(isKnown)
+  const held = [...place.matcher.all].filter(({ declared }) => declared.length === 0)
+    .flatMap(({ live }) => live).filter(isKnown)
     .filter(({ principal, object }) => principal.kind === 'iam-allowed-principals' && object.database !== undefined).map(({ object }) => object);
   const defaulted = place.live.declared.filter((each) => each.type === 'database' && each.tableDefault === 'iam')
     .map(({ object }) => allTablesOf(object));

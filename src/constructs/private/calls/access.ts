@@ -110,7 +110,7 @@ function noteImportedLink(grant: CfnResource, { target, marker }: Route): void {
   grant.addMetadata(IMPORTED_LINK_KEY, { ...writeLinkMarker(marker), target: to });
 }
 
-/** A call's IAM lapses as its grants do: all of it with the link or the target, and an ARN with what it names. */
+/** The resources whose conditions an ARN in a call's IAM takes: the link, the target, and what the ARN names. */
 function resourcesOfArns(route: Route, recorded: Recorded, engineNeeds: readonly IamAllowance[]): ResourcesOfArn {
   const { asker, stack, target } = route;
   const { onTarget, onlyWith } = recorded;

@@ -7,7 +7,7 @@ import { registryTable } from '../registry';
 
 /** A resource of this library, which exists only when what it names does. */
 interface Follower {
-  /** Gone once it has been asked. */
+  /** Works out when the things that it names exist. Cleared after its first use. */
   needs?: () => When;
   hasOwnCondition?: boolean;
 }

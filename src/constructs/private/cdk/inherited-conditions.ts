@@ -51,9 +51,12 @@ function inherit(stack: Stack, resource: CfnResource): Inherited {
 }
 
 /**
- * A role, bucket or database is often made under a condition because it may exist already. What names it in a stack
- * beside its own then deploys either way, and must go on doing so. A nested stack could not, since it waits for what
- * it names in its parent. If it takes a reference from there, no condition of its own can help.
+ * Whether a stack should copy the condition of a resource in another stack.
+ *
+ * A role, bucket or database is often made under a condition because it may exist already. A sibling stack that names
+ * it deploys either way, so it must not take that condition. A nested stack does take it, since it waits for what it
+ * names in its parent. That helps only if it copies the name: a reference would fail whatever its conditions. This
+ * library's own links and grants pass their conditions on within their Stage.
  */
 function mayCopy(stack: Stack, resource: CfnResource, carrier: CfnResource): boolean {
   if (requestersOf(resource).length > 0) return inSameStage(resource, stack);

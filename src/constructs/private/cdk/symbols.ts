@@ -18,10 +18,10 @@ const PARTITION = opaque('partition', 'AWS::Partition');
 /** How a resource or parameter is told from every other. */
 type Identify = (element: CfnElement) => { readonly identity: string; readonly label: string };
 
-/** Holds still while the app is being built, so requests are merged by it. */
+/** By construct path. It does not change while the app is being built, so requests are merged by it. */
 const byPath: Identify = ({ node }) => ({ identity: node.path, label: node.path.replace(/\/Resource$/, '') });
 
-/** Lasts exactly as long as the deployed resource does, so logical IDs are made from it. */
+/** By stack name and logical ID. It changes only with the deployed resource, so logical IDs are made from it. */
 const byDeployedName: Identify = (element) => {
   const { stack } = element;
   const logicalId: string = stack.resolve(element.logicalId);

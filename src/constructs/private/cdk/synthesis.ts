@@ -37,7 +37,7 @@ export class Synthesis {
     return twin ? remember(this.twins, token, () => twin) : token;
   }
 
-  /** Tells a token whose value is not known yet from every other. Its own spelling changes with unrelated code. */
+  /** A placeholder for a token whose value is not known yet. The token's own text changes with unrelated code. */
   public leaveUnread(token: string): string {
     this.hasEarlyValues = true;
     return `${this.stage.node.path} lazy ${remember(this.unread, token, () => this.unread.size)}`;
@@ -72,7 +72,7 @@ export function checkNowAndAtSynth(construct: IConstruct, check: () => void): vo
   recheckAtSynth(construct, check);
 }
 
-/** A function that keeps its answer, but not one that it gave before synth. */
+/** Caches the result of a function, but only once synth has begun, since until then it can change. */
 export function keptOnceFinal<T>(construct: IConstruct, compute: () => T): () => T {
   const synthesis = Synthesis.of(construct);
   let kept: T | undefined;

@@ -8,7 +8,7 @@ import {
 import { registryTable } from '../registry';
 import { bindTo, BoundResource, isCfnDatabase, isCfnTable, specOfDatabase, specOfTable, traceName } from '../resources';
 
-// What a link or grant waits for without having been handed it. All of it is looked up at synth.
+// Finds the resources that a link or grant must wait for, though the user did not pass them. This runs at synth.
 
 const administrators = registryTable<CfnResource[]>('administrators');
 const definitions = registryTable<Map<string, CfnResource>>('definitions-in-stack');

@@ -73,7 +73,7 @@ function checkOneValue(input: Input, earlier: Association | undefined, value: st
     + `received '${value}'. Keep the stricter one, or use two keys.`);
 }
 
-/** Holds the final values of one request to what was decided at the call. */
+/** Checks that the final values of a request still agree with what was decided at the call. */
 function settle(asker: IConstruct, resource: CfnResource, part: BoundResource, tag: BoundResource): void {
   const input = new Input(asker.node.path);
   const { stack } = resource;

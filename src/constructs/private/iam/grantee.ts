@@ -40,7 +40,7 @@ export class Grantee {
   /** Read once, since logical IDs are made from it: they outlast a rename, and a name that is generated if needed. */
   private readonly givenName?: string;
 
-  // The last answers, since one call asks the same again for each of its grants.
+  // Caches the latest results, since one call asks the same question for each of its grants.
   private last?: { readonly symbols: Symbols; readonly principal: Principal };
   private carried?: { readonly stack: Stack; readonly identifier: string };
 

@@ -14,7 +14,10 @@ const RESTRICTED_UNDER = 'restricted under ';
 const ONE_STACK = 'Keep both in the stack where the grant is deployed: link.grants.read(grantee, { scope: thatStack }), '
   + 'or a grant set in that stack.';
 
-/** Stacks with no `env` may deploy apart, so between them only the analyser judges, and can be overruled. */
+/**
+ * Stacks with no `env` may deploy to different places. A conflict between them is left to the checks, whose findings
+ * can be acknowledged.
+ */
 function placeOf(stack: Stack): string[] {
   return isDeferred(stack.account) || isDeferred(stack.region) ? [topStackOf(stack).node.path] : [stack.account, stack.region];
 }

@@ -14,7 +14,7 @@ const LAZY_FIX = 'Requests are merged at the call, by the first value of each La
 /** A stack's grants, by their final principal and resource. */
 const entriesByKey = registryTable<Map<string, LedgerEntry>>('entries-by-final-key');
 
-/** Gives a request its final values, and holds them to all that was checked at the call. */
+/** Gives a request its final values, and repeats on them every check that was made at the call. */
 export function settleClaim(claim: Claim, entry: LedgerEntry): void {
   const input = new Input(claim.asker.node.path);
   checkStillOneGrantee(input, claim.holder, claim.grantee, entry.best.grantee);

@@ -4,8 +4,8 @@ import { ensures, isAlways, onlyIf, When, whenAll, whenAny, whenNeedsExist } fro
 import { resourcesBehind } from '../definitions/prerequisites';
 
 /**
- * When a grant exists: while all that it names does, and any one of its requests stands. A permission that only
- * some of the requests ask for lapses with them.
+ * Works out a merged grant's condition. The grant exists if everything that it names exists and at least one of its
+ * requests applies. A permission that only some requests ask for is included only if one of those applies.
  */
 export function settleConditions(grant: CfnPrincipalPermissions, claims: readonly Claim[]): When {
   const named = claims.map(({ asker, grantee: { definition }, resource }) =>

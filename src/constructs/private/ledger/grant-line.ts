@@ -17,10 +17,16 @@ interface Conditional {
   readonly when: When;
 }
 
-/** Makes each grant wait for the one before it, whichever grants their conditions leave out. */
+/**
+ * Chains a stack's grants so that CloudFormation applies them one at a time, whichever conditions are false.
+ *
+ * Each grant gets a `DependsOn` on the nearest earlier grant that is sure to exist whenever it does. CloudFormation
+ * refuses a `DependsOn` on a resource that is left out, so it waits for the conditional grants in between through
+ * `Fn::If` references in its `Metadata`.
+ */
 export class GrantLine {
   private lastUnconditional?: string;
-  /** Since then, the last grant under each condition, newest first. */
+  /** The last grant under each condition since `lastUnconditional`, newest first. */
   private conditionals: Conditional[] = [];
   private readonly reach: number;
 

@@ -16,7 +16,7 @@ export function logicalIdOf(resource: CfnResource): string {
   return isGrant(resource) ? resource.resolveLogicalId() : resource.stack.resolve(resource.logicalId);
 }
 
-/** Told by its members, since another copy of this library may have made it. */
+/** Tested by shape and not with `instanceof`, since another copy of this library may have made it. */
 export function isGrant<T extends OrderedGrant>(construct: IConstruct): construct is T {
   return 'resolveDefinition' in construct;
 }
@@ -30,7 +30,7 @@ export function isGrant<T extends OrderedGrant>(construct: IConstruct): construc
  * @see https://docs.aws.amazon.com/lake-formation/latest/dg/troubleshooting.html
  */
 export class GrantOrder {
-  /** Each is handed out once, so a template that is rendered again is lined up again. */
+  /** The definitions not yet rendered. Each is used once, so rendering the template again works out the order again. */
   private unwritten = new Map<CfnResource, Definition>();
 
   constructor(private readonly stack: Stack) {}

@@ -2,7 +2,7 @@ import { CfnResource, RemovalPolicy } from 'aws-cdk-lib';
 import { Claim, describeClaim } from './grant-request';
 import { warn } from '../cdk';
 
-/** The policies that keep a grant, the one that keeps it in most cases first. */
+/** The removal policies that keep a grant, strongest first. */
 const RETAINING = [RemovalPolicy.RETAIN, RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE];
 
 /** The removal policy of a grant that several requests may share. It does not depend on their order. */

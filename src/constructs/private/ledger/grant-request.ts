@@ -8,7 +8,7 @@ import { isDeferred, Symbols } from '../cdk';
 import { Grantee } from '../iam/grantee';
 import { BoundResource } from '../resources';
 
-/** One construct's wish that a principal hold permissions on a resource. */
+/** One construct's request that a principal hold permissions on a resource. */
 export interface GrantRequest {
   readonly asker: IConstruct;
   /** The stack whose template gets the grant. */
@@ -41,8 +41,8 @@ export function claimOf(request: GrantRequest, symbols: Symbols = Symbols.inApp(
 }
 
 /**
- * The holder's account, where it can be told. A stack with no `env` gives it away by granting on a link or in a
- * named catalog, because only the stack's own principals can be given those.
+ * The account of the stack that holds the grant, if it is known. For a stack with no `env` it is the principal's
+ * account if the grant is on a link or in a named catalog, because only the stack's own principals can be given those.
  */
 export function provenAccount({ holder, resource }: GrantRequest, principal: Principal): string | undefined {
   if (!isDeferred(holder.account)) return holder.account;

@@ -22,7 +22,7 @@ export class EnforcementOrder {
     const symbols = Symbols.inApp(resource.stack);
     const targets = enforced.map((each): Located => ({ object: symbols.object(each), region: symbols.region }));
     const concerns = ({ resource: other, role, object, region }: Naming): boolean => {
-      // What cannot be read is no reason to tie two stacks together.
+      // If its object is unknown, it counts only within this stack, so that a guess adds no dependency between stacks.
       if (!object) return topStackOf(other) === topStackOf(resource);
       if (compare(Symbols.inApp(other.stack).account, symbols.account) === 'different') return false;
       const isItsDatabase = role === 'definition' && object.kind === 'database'

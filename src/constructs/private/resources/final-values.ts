@@ -5,7 +5,7 @@ import { describeObject, isAll, isNone, isWithinLimits, locateObject, tableOf } 
 import { Symbols, warn } from '../cdk';
 import { Input } from '../input';
 
-/** Holds what a `Lazy` has produced to the rules for a plain name or list. Call it at synth. */
+/** Validates the value that a `Lazy` has produced as a plain name or list would be. Call it at synth. */
 export function checkFinalValues(asker: IConstruct, stack: Stack, resource: BoundResource): void {
   const input = new Input(asker.node.path);
   const object = Symbols.inApp(stack).object(resource);

@@ -7,7 +7,7 @@ import { isLiteral } from '../../../catalog';
 import { foldCase, isDeferred, peek, Symbols, trailingReference } from '../cdk';
 import { Input, received } from '../input';
 
-// Told by type, since `instanceof` would load the whole Glue module.
+// Recognized by resource type, since `instanceof` would load the whole Glue module.
 export function isCfnDatabase(construct: unknown): construct is glue.CfnDatabase {
   return CfnResource.isCfnResource(construct) && construct.cfnResourceType === 'AWS::Glue::Database' && 'catalogId' in construct;
 }

@@ -46,7 +46,7 @@ test.each<[string, App, App, string[]]>([
     [`loss during: SELECT (only id) on web.clicks to account ${OWN}`]],
 ])('%s', (_, before, after, expected) => expect(unplannedLines(before, after).sort()).toEqual([...expected].sort()));
 
-test('a wide table is played column by column', () => {
+test('a wide table is simulated column by column', () => {
   const names = Array.from({ length: 40 }, (_, index) => `c${index}`);
   const tagged = (value: string) => ({ ...OPEN, Orders: withColumns('id', ...names), ...Object.fromEntries(names.map((name) => [name, onColumn(name, value)])) });
 

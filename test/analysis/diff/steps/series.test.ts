@@ -4,7 +4,7 @@ import { onColumn, OPEN, ORDERS, READ, SALES } from '../lake';
 
 const BY_TAG = "the grant on tables tagged 'tier=open' to role analyst";
 const ON_ORDERS = "the grant on table 'sales.orders' to role analyst";
-const MAKE_IT = 'Make the change, with all that belongs in it, and deploy.';
+const MAKE_IT = 'Make the change in full, and deploy.';
 const onTier = (...TagValues: string[]) => grant({ LFTag: { CatalogId: OWN, TagKey: 'tier', TagValues } }, ['ASSOCIATE']);
 
 test('a retagged column: the grant on what it inherits goes first, and comes back last', () => {
