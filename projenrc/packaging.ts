@@ -21,7 +21,10 @@ export function packageNames(name: string, repositoryUrl: string): Names {
 export function addPackaging(project: awscdk.AwsCdkConstructLibrary): void {
   addHandlers(project);
   project.addFields({
-    files: ['assets', 'lib', '!lib/cli/**/*.d.ts', '!lib/handlers', '.jsii', '.jsii.tabl.json', 'API.md', 'CHANGELOG.md', 'docs'],
+    files: [
+      'assets', 'lib', '!lib/cli/**/*.d.ts', '!lib/handlers', '.jsii', '.jsii.tabl.json', 'API.md', 'CHANGELOG.md',
+      'docs',
+    ],
     // What can be imported is kept for good, so the rest of lib/ cannot be.
     exports: { '.': { types: './lib/index.d.ts', default: './lib/index.js' }, './package.json': './package.json', './.jsii': './.jsii' },
   });

@@ -19,8 +19,8 @@ test('the tarball is under 3 MB, and holds only what users need', async () => {
 
   expect(statSync(tarball).size).toBeLessThan(3_000_000);
   expect(distinct(/^package\/([^/]+)/)).toEqual([
-    '.jsii', '.jsii.tabl.json', 'API.md', 'CHANGELOG.md', 'LICENSE', 'README.md', 'assets', 'docs', 'lib', 'node_modules',
-    'package.json',
+    '.jsii', '.jsii.tabl.json', 'API.md', 'CHANGELOG.md', 'LICENSE', 'README.md', 'assets', 'docs', 'lib',
+    'node_modules', 'package.json',
   ]);
   expect(distinct(/^package\/node_modules\/([^/]+)/))
     .toEqual(['fastest-levenshtein', 'fdir', 'jsonc-parser', 'picomatch', 'tinyglobby', 'yaml']);

@@ -29,7 +29,8 @@ export function parseTemplateText(file: string, text: string): Document {
     if (!/\.ya?ml$/i.test(file) && !AWS_TEXT_OUTPUT.test(text)) throw error;
   }
   if (AWS_TEXT_OUTPUT.test(text)) {
-    throw InputError.inFile(file, 'the AWS CLI wrote it with --output text or table. Save it again with --output json.');
+    const cause = 'the AWS CLI wrote it with --output text or table. Save it again with --output json.';
+    throw InputError.inFile(file, cause);
   }
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- loading it takes longer than checking a template
   return (require('./yaml') as typeof import('./yaml')).parseYaml(file, text);

@@ -15,7 +15,9 @@ const latin1 = (content: string | object): Buffer =>
 const one = (Type: string, Properties: object, more: object = {}): object =>
   ({ Resources: { A: { Type, Properties, ...more } } });
 const table = (TableInput: object, more: object = {}): object => one(
-  'AWS::Glue::Table', { CatalogId: ACCOUNT, DatabaseName: 'sales', TableInput: { Name: 'orders', ...TableInput } }, more,
+  'AWS::Glue::Table',
+  { CatalogId: ACCOUNT, DatabaseName: 'sales', TableInput: { Name: 'orders', ...TableInput } },
+  more,
 );
 const check = (...args: string[]): ReturnType<typeof lakelinks> => lakelinks(['check', ...args, ...HERE]);
 const refusalAt = (place: string): object => ({
@@ -25,7 +27,8 @@ const refusalAt = (place: string): object => ({
 });
 
 test('the message has the file, the line, the place, the value and the fix', async () => {
-  const file = fileWith('t.yaml', latin1(`Resources:\n  A:\n    Type: AWS::LakeFormation::Tag\n    Properties:\n      TagKey: ${NAME}`));
+  const text = `Resources:\n  A:\n    Type: AWS::LakeFormation::Tag\n    Properties:\n      TagKey: ${NAME}`;
+  const file = fileWith('t.yaml', latin1(text));
 
   expect((await check(file)).stderr).toBe(`lakelinks: ${file}:5: 'Resources.A.Properties.TagKey' has a character that `
     + "could not be read (U+FFFD), received 'donn\ufffdes'. "
