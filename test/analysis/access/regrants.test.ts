@@ -36,7 +36,9 @@ test('a re-grant of a table is reported exactly where a separate evaluator finds
   const permissions = fc.subarray(['SELECT', 'INSERT', 'ALTER'], { minLength: 1, maxLength: 2 });
   fc.assert(fc.property(randomLake, permissions, (random, asked) => {
     const shares = random.grants.filter(({ by, to }) => by === PRODUCER && to === OWN);
-    const regrant = { kind: 'table', database: 'sales', table: 'orders', permissions: asked, by: OWN, to: reader };
+    const regrant = {
+      kind: 'table' as const, database: 'sales', table: 'orders', permissions: asked, by: OWN, to: reader,
+    };
     const lake = { ...random, administrator: null, grants: [...shares, regrant] };
     const isUsable = (permission: string) => CELLS.some((cell) =>
       cell.permission === permission && cell.database === 'sales' && cell.table === 'orders' && has(lake, reader, cell, true));

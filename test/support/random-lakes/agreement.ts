@@ -1,9 +1,20 @@
 // What must hold between the commands, and between them and the evaluator, on any lake.
 import { Answer, Commands, Finding, Right } from './commands';
-import { Name, namesIn, outcomeOf, principalsOf, readsOf, Route, seesLink } from './evaluator';
-import { accountOf, columnsOf, fullName, Grant, IAM_ALLOWED_PRINCIPALS, isAccount, Lake, Link, ROWS, Table } from './lake';
+import { Name, namesIn, Outcome, outcomeOf, principalsOf, Query, readsOf, Route, seesLink } from './evaluator';
+import {
+  accountOf,
+  columnsOf,
+  fullName,
+  Grant,
+  IAM_ALLOWED_PRINCIPALS,
+  isAccount,
+  Lake,
+  Link,
+  ROWS,
+  Table,
+} from './lake';
 import { gives } from './permissions';
-import { grantId } from './templates';
+import { grantId, linkId } from './templates';
 import { inEveryWorld, unknownsOf } from './worlds';
 
 export interface Disagreement {
@@ -35,14 +46,17 @@ const BY_GRANT = ['grant', 'tag', 'data-filter'];
 
 const isPerson = (principal: string): boolean => /:(role|user)\//.test(principal);
 const labelOf = (arn: string): string => arn.split(':')[5].replace('/', ' ');
-const linkName = ({ database, table }: Link): string => table ? `${database}.${table}` : database;
+const linkName = ({ database, table }: Link): string => (table ? `${database}.${table}` : database);
 const isPathRule = ({ rule }: Finding): boolean => /^(link-without-(describe|target-grant)$|reader-)/.test(rule);
-const mentions = ({ message }: Finding, person: string): boolean => new RegExp(`\\b${person.split('/')[1]}\\b`, 'i').test(message);
+const mentions = ({ message }: Finding, person: string): boolean =>
+  new RegExp(`\\b${person.split('/')[1]}\\b`, 'i').test(message);
 const listed = (items: Iterable<string>): string => [...new Set(items)].sort().join(', ') || 'none';
 
 /** The roles and users that a query could be run as. */
 function peopleOf(lake: Lake): string[] {
-  return principalsOf(lake).filter((principal) => isPerson(principal) && !lake.locations.some(({ role }) => role === principal));
+  return principalsOf(lake).filter(
+    (principal) => isPerson(principal) && !lake.locations.some(({ role }) => role === principal),
+  );
 }
 
 function grantsTo(lake: Lake, person: string): Grant[] {
@@ -51,12 +65,24 @@ function grantsTo(lake: Lake, person: string): Grant[] {
 
 /** The tables on which a grant says SELECT, whether or not a share backs it. */
 function tablesOf(lake: Lake, grant: Grant): Table[] {
-  return lake.tables.filter((table) => columnsOf(table).some((column) => ROWS.some((row) =>
-    gives(lake, grant, { permission: 'SELECT', catalog: table.catalog, database: table.database, table: table.name, column, row }))));
+  return lake.tables.filter((table) =>
+    columnsOf(table).some((column) =>
+      ROWS.some((row) =>
+        gives(lake, grant, {
+          permission: 'SELECT',
+          catalog: table.catalog,
+          database: table.database,
+          table: table.name,
+          column,
+          row,
+        }),
+      ),
+    ),
+  );
 }
 
 function mayHaveName(lake: Lake, person: string, { link }: Name): boolean {
-  return !link || inEveryWorld((world) => seesLink(lake, world, person, link)).results.includes(true);
+  return !link || inEveryWorld((world) => seesLink(lake, world, person, link)).includes(true);
 }
 
 /**
@@ -67,18 +93,30 @@ function mayHaveName(lake: Lake, person: string, { link }: Name): boolean {
 function expectationsOf(lake: Lake, person: string): Expectation[] {
   const names = namesIn(lake, accountOf(person)).filter((name) => mayHaveName(lake, person, name));
   const links = [...new Set(names.flatMap(({ link }) => link ?? []))];
-  const kindsOf = (tables: Table[]): Table[][] => lake.databases.flatMap(({ catalog, name }) => [true, false].map((isPartitioned) =>
-    tables.filter((table) => table.catalog === catalog && table.database === name && table.partitionKeys.length > 0 === isPartitioned)))
-    .filter((alike) => alike.length > 0);
+  const kindsOf = (tables: Table[]): Table[][] =>
+    lake.databases
+      .flatMap(({ catalog, name }) =>
+        [true, false].map((isPartitioned) =>
+          tables.filter(
+            (table) =>
+              table.catalog === catalog && table.database === name && table.partitionKeys.length > 0 === isPartitioned,
+          ),
+        ),
+      )
+      .filter((alike) => alike.length > 0);
   return [
     ...links.map((link) => ({ link, names: names.filter((name) => name.link === link) })),
-    ...grantsTo(lake, person).flatMap((grant) => kindsOf(tablesOf(lake, grant))).flatMap((tables): Expectation[] => {
-      const [{ database }] = tables;
-      const ways = [undefined, ...links]
-        .map((link) => ({ link, names: names.filter((name) => name.link === link && tables.includes(name.table)) }))
-        .filter((way) => way.names.length > 0);
-      return ways.length === 0 ? [{ database, names: [] }] : ways.map((way) => way.link ? way : { ...way, database });
-    }),
+    ...grantsTo(lake, person)
+      .flatMap((grant) => kindsOf(tablesOf(lake, grant)))
+      .flatMap((tables): Expectation[] => {
+        const [{ database }] = tables;
+        const ways = [undefined, ...links]
+          .map((link) => ({ link, names: names.filter((name) => name.link === link && tables.includes(name.table)) }))
+          .filter((way) => way.names.length > 0);
+        return ways.length === 0
+          ? [{ database, names: [] }]
+          : ways.map((way) => (way.link ? way : { ...way, database }));
+      }),
   ];
 }
 
@@ -89,31 +127,49 @@ async function bestAnswer({ commands }: Comparison, person: string, names: reado
   return answers.includes('yes') ? 'yes' : answers.every((answer) => answer === 'no') ? 'no' : 'cannot-tell';
 }
 
-/** Yes only if the query works in every world, No only if it works in none, and one of the two if nothing is unknown. */
+function outcomesOf(lake: Lake, query: Query): Outcome[] {
+  return inEveryWorld((world) => outcomeOf(lake, world, query));
+}
+
+/** The queries worth asking about. Most others fail for want of a grant, and one of those is enough. */
+function queriesBy(lake: Lake, principal: string): Query[] {
+  const names = namesIn(lake, accountOf(principal));
+  const grants = grantsTo(lake, principal);
+  const granted = grants.flatMap((grant) => tablesOf(lake, grant));
+  const limited = grants
+    .filter(({ kind }) => /columns|filter|tagged/.test(kind))
+    .flatMap((grant) => tablesOf(lake, grant));
+  const mayHoldIt = ({ name }: Name): boolean =>
+    outcomesOf(lake, { principal, name }).some((outcome) => outcome !== 'not granted' && outcome !== 'link unseen');
+  const oneOther = names[lake.grants.length % names.length];
+  const nameless = granted.filter((table) => !names.some((name) => name.table === table));
+  return [
+    ...names
+      .filter((each) => granted.includes(each.table) || each === oneOther || mayHoldIt(each))
+      .map(({ name }) => ({ principal, name })),
+    ...names
+      .filter(({ table }) => limited.includes(table))
+      .map(({ name }) => ({ principal, name, column: GUARDED_COLUMN })),
+    ...nameless.map((table) => ({ principal, name: fullName(table) })),
+  ];
+}
+
+/** Yes only if a query works in every world, No only if it works in none, and one of them if nothing is unknown. */
 async function compareExplain({ lake, commands, met, disagree }: Comparison): Promise<void> {
   const isSettled = unknownsOf(lake).length === 0;
   for (const principal of peopleOf(lake)) {
-    const granted = grantsTo(lake, principal).flatMap((grant) => tablesOf(lake, grant));
-    const names = namesIn(lake, accountOf(principal));
-    const queries = [
-      // Most other queries fail for want of a grant, and one of them is enough.
-      ...names.filter(({ name, table }, index) => granted.includes(table) || index === lake.grants.length % names.length
-        || inEveryWorld((world) => outcomeOf(lake, world, { principal, name })).results.some((outcome) => !/not granted|link unseen/.test(outcome)))
-        .map(({ name }) => ({ name, column: undefined })),
-      ...grantsTo(lake, principal).filter(({ kind }) => /columns|filter|tagged/.test(kind))
-        .flatMap((grant) => names.find(({ table }) => tablesOf(lake, grant).includes(table)) ?? [])
-        .map(({ name }) => ({ name, column: GUARDED_COLUMN })),
-      ...granted.filter((table) => !names.some((name) => name.table === table)).slice(0, 1)
-        .map((table) => ({ name: fullName(table), column: undefined })),
-    ];
-    for (const { name, column } of queries) {
-      const { results, leftOpen } = inEveryWorld((world) => outcomeOf(lake, world, { principal, name, column }));
-      const truth = results.every((each) => each === 'works') ? 'yes' : results.includes('works') ? 'cannot-tell' : 'no';
+    for (const { name, column } of queriesBy(lake, principal)) {
+      const results = outcomesOf(lake, { principal, name, column });
+      const truth = results.every((each) => each === 'works')
+        ? 'yes'
+        : results.includes('works')
+          ? 'cannot-tell'
+          : 'no';
       const answer = await commands.explain(principal, name, column);
       results.forEach((outcome) => met(`query: ${outcome}`));
       met(`explain: ${answer}`);
       if (answer === 'unknown-name' && truth === 'no') continue;
-      if (answer === truth || (answer === 'cannot-tell' && (!isSettled || leftOpen.length > 0))) continue;
+      if (answer === truth || (answer === 'cannot-tell' && !isSettled)) continue;
       disagree({
         kind: `explain says ${answer} where the outcomes are: ${listed(results)}`,
         command: `explain --principal ${principal} --name ${name}${column ? ` --column ${column}` : ''}`,
@@ -128,22 +184,30 @@ async function compareExplain({ lake, commands, met, disagree }: Comparison): Pr
 function columnsRead({ permissions, columns }: Right, table: Table): string[] {
   if (permissions.some((each) => each !== 'SELECT' && READING.includes(each))) return columnsOf(table);
   if (!permissions.includes('SELECT')) return [];
-  return columnsOf(table).filter((column) => !columns || table.partitionKeys.includes(column)
-    || columns.names.includes(column) === (columns.mode === 'include'));
+  return columnsOf(table).filter(
+    (column) =>
+      !columns ||
+      table.partitionKeys.includes(column) ||
+      columns.names.includes(column) === (columns.mode === 'include'),
+  );
 }
 
 /** The rights that `access` lists on a table, and that read some of it. */
 async function readersListed({ commands }: Comparison, table: Table): Promise<Right[]> {
-  return (await commands.access('--resource', fullName(table)))
-    .filter((right) => right.resource.catalogId === table.catalog && columnsRead(right, table).length > 0);
+  return (await commands.access('--resource', fullName(table))).filter(
+    (right) => right.resource.catalogId === table.catalog && columnsRead(right, table).length > 0,
+  );
 }
 
 /** Each way in which someone reads a table in some world. What is set up outside the templates is nobody's to list. */
 function possibleReads(lake: Lake, table: Table): Array<{ principal: string; route: Route; columns: string[] }> {
   return principalsOf(lake).flatMap((principal) => {
-    const reads = inEveryWorld((world) => readsOf(lake, world, principal, table), { outside: false }).results.flat();
-    return [...new Set(reads.map(({ route }) => route))].map((route) =>
-      ({ principal, route, columns: [...new Set(reads.flatMap((read) => read.route === route ? read.columns : []))] }));
+    const reads = inEveryWorld((world) => readsOf(lake, world, principal, table), { outside: false }).flat();
+    return [...new Set(reads.map(({ route }) => route))].map((route) => ({
+      principal,
+      route,
+      columns: [...new Set(reads.flatMap((read) => (read.route === route ? read.columns : [])))],
+    }));
   });
 }
 
@@ -152,7 +216,7 @@ function namesFor(principal: string, route: Route, table: Table): string[] {
   if (route === 'iam-only') return [IAM_ALLOWED_PRINCIPALS];
   if (route === 'files' || !isPerson(principal)) return [principal];
   const isOwners = route === 'view' && accountOf(principal) === accountOf(table.catalog);
-  return [principal, `${accountOf(principal)}:IAMPrincipals`, ...isOwners ? [IAM_ALLOWED_PRINCIPALS] : []];
+  return [principal, `${accountOf(principal)}:IAMPrincipals`, ...(isOwners ? [IAM_ALLOWED_PRINCIPALS] : [])];
 }
 
 /** Whoever reads in some world is listed, and whoever is listed as sure holds the right in every world. */
@@ -162,10 +226,13 @@ async function compareAccess(comparison: Comparison): Promise<void> {
     const command = `access --resource ${fullName(table)}`;
     const rights = await readersListed(comparison, table);
     for (const { principal, route, columns } of possibleReads(lake, table)) {
-      const kindOfPrincipal = isAccount(principal) ? 'account' : /:(role|user|group)\//.exec(principal)?.[1] ?? 'group';
+      const kindOfPrincipal = isAccount(principal)
+        ? 'account'
+        : (/:(role|user|group)\//.exec(principal)?.[1] ?? 'group');
       met(`route: ${route}`);
       if (route === 'files') met(`files: ${kindOfPrincipal}`);
-      const shown = rights.filter((right) => namesFor(principal, route, table).includes(right.principal.identifier))
+      const shown = rights
+        .filter((right) => namesFor(principal, route, table).includes(right.principal.identifier))
         .flatMap((right) => columnsRead(right, table));
       if (columns.every((column) => shown.includes(column))) continue;
       const kind = `access leaves out a reader by ${route} (${kindOfPrincipal})`;
@@ -178,14 +245,18 @@ async function compareAccess(comparison: Comparison): Promise<void> {
         disagree({ kind: "access lists a location's role", command, expected: 'no entry', got: identifier });
       }
       if (right.answer !== 'yes') {
-        if (right.doubts.length === 0) disagree({ kind: 'access gives no doubt', command, expected: 'a doubt', got: identifier });
+        if (right.doubts.length === 0) {
+          disagree({ kind: 'access gives no doubt', command, expected: 'a doubt', got: identifier });
+        }
         continue;
       }
       const holdsIt = inEveryWorld((world) => {
-        const held = readsOf(lake, world, identifier, table).filter(({ route }) => route !== 'files' && route !== 'view');
+        const held = readsOf(lake, world, identifier, table).filter(
+          ({ route }) => route !== 'files' && route !== 'view',
+        );
         return columnsRead(right, table).every((column) => held.some(({ columns }) => columns.includes(column)));
       });
-      if (!holdsIt.results.includes(false)) continue;
+      if (!holdsIt.includes(false)) continue;
       const got = `${identifier} reads ${listed(columnsRead(right, table))}`;
       disagree({ kind: 'access is sure of a right that some world lacks', command, expected: 'a doubt, or less', got });
     }
@@ -218,22 +289,39 @@ async function compareGuardrails(comparison: Comparison): Promise<void> {
   for (const table of lake.tables) {
     const [rights, reads] = [await readersListed(comparison, table), possibleReads(lake, table)];
     for (const column of [undefined, GUARDED_COLUMN]) {
-      const readers = [...new Set(rights.filter((right) => !column || columnsRead(right, table).includes(column))
-        .map(({ principal }) => principal.identifier))];
+      const readers = [
+        ...new Set(
+          rights
+            .filter((right) => !column || columnsRead(right, table).includes(column))
+            .map(({ principal }) => principal.identifier),
+        ),
+      ];
       // Allowing all of them, and then all but one, tests each reader by itself.
       const allowable = readers.filter((reader) => isPerson(reader) || isAccount(reader));
       for (const allowed of [allowable, ...allowable.map((reader) => allowable.filter((other) => other !== reader))]) {
         const rules = commands.guardrail(table, column, allowed);
-        const command = `a guardrail on ${fullName(table)}${column ? ` (${column})` : ''} that allows ${listed(allowed)}`;
+        const command = `a guardrail on ${column ?? 'all'} of ${fullName(table)} that allows ${listed(allowed)}`;
         const others = readers.filter((reader) => !allowed.includes(reader));
-        const missed = reads.filter(({ principal, columns }) => !allowed.includes(principal) && (!column || columns.includes(column)));
+        const missed = reads.filter(
+          ({ principal, columns }) => !allowed.includes(principal) && (!column || columns.includes(column)),
+        );
         met(`guardrail: ${rules.length > 0 ? 'fails' : 'passes'}`);
         if (rules.length > 0 && others.length === 0) {
-          disagree({ kind: 'a guardrail fails, and access lists no other reader', command, expected: 'a pass', got: listed(rules) });
+          disagree({
+            kind: 'a guardrail fails, and access lists no other reader',
+            command,
+            expected: 'a pass',
+            got: listed(rules),
+          });
         }
         if (rules.length > 0) continue;
         if (others.length > 0) {
-          disagree({ kind: 'a guardrail passes a reader that access lists', command, expected: listed(others), got: 'a pass' });
+          disagree({
+            kind: 'a guardrail passes a reader that access lists',
+            command,
+            expected: listed(others),
+            got: 'a pass',
+          });
         }
         for (const { principal, route } of missed) {
           disagree({ kind: `a guardrail passes a reader by ${route}`, command, expected: principal, got: 'a pass' });
@@ -243,26 +331,35 @@ async function compareGuardrails(comparison: Comparison): Promise<void> {
   }
 }
 
+/** Every lake has findings. One on the settings, another link or another person says nothing of this path. */
+function bearsOn(lake: Lake, finding: Finding, person: string, ways: readonly Name[]): boolean {
+  const unrelated = [
+    'Settings',
+    ...lake.grants.filter(({ to }) => isPerson(to) && to !== person).map((grant) => grantId(lake, grant)),
+    ...lake.links.map(linkId).filter((id) => !ways.some(({ link }) => link && linkId(link) === id)),
+  ];
+  return (
+    mentions(finding, person) ||
+    !(unrelated.includes(finding.logicalId) || peopleOf(lake).some((other) => mentions(finding, other)))
+  );
+}
+
 /** `check` reports what `explain` says can never work, and its path rules spare someone whose queries all work. */
 async function compareCheck(comparison: Comparison): Promise<void> {
   const { lake, commands, met, disagree } = comparison;
   const findings = await commands.check();
-  const people = peopleOf(lake);
-  for (const person of people) {
+  for (const person of peopleOf(lake)) {
     const names = namesIn(lake, accountOf(person));
-    // A finding on some other person, or on some other person's grant, does not tell this one what is wrong.
-    const othersGrants = lake.grants.filter(({ to }) => isPerson(to) && to !== person).map((grant) => grantId(lake, grant));
-    const relevant = findings.filter((finding) => mentions(finding, person)
-      || !(othersGrants.includes(finding.logicalId) || people.some((other) => mentions(finding, other))));
     for (const grant of lake.grants.filter(({ to, isConditional }) => to === person && !isConditional)) {
-      const link = lake.links.find((each) =>
-        each.account === grant.catalog && each.database === grant.database && each.table === grant.table);
+      const link = lake.links.find(
+        (each) => each.account === grant.catalog && each.database === grant.database && each.table === grant.table,
+      );
       const [table] = grant.table ? tablesOf(lake, grant) : [];
-      const ways = names.filter((name) => link ? name.link === link : name.table === table);
-      if ((!link && !table) || await bestAnswer(comparison, person, ways) !== 'no') continue;
+      const ways = names.filter((name) => (link ? name.link === link : name.table === table));
+      if ((!link && !table) || (await bestAnswer(comparison, person, ways)) !== 'no') continue;
       met(`check: a broken ${link ? 'link' : 'grant'}`);
-      if (relevant.length > 0) continue;
-      const outcomes = ways.flatMap(({ name }) => inEveryWorld((world) => outcomeOf(lake, world, { principal: person, name })).results);
+      if (findings.some((finding) => bearsOn(lake, finding, person, ways))) continue;
+      const outcomes = ways.flatMap(({ name }) => outcomesOf(lake, { principal: person, name }));
       disagree({
         kind: `check is silent on a ${link ? 'link' : 'grant'} that never works: ${listed(outcomes)}`,
         command: 'check',
@@ -272,14 +369,22 @@ async function compareCheck(comparison: Comparison): Promise<void> {
     }
 
     // A grant to write or to describe has needs of its own, which no query shows.
-    const isOnLink = (grant: Grant): boolean => lake.links.some(({ account, database }) => account === grant.catalog && database === grant.database);
+    const isOnLink = (grant: Grant): boolean =>
+      lake.links.some(({ account, database }) => account === grant.catalog && database === grant.database);
     const onlyReads = grantsTo(lake, person).every((grant) => isOnLink(grant) || tablesOf(lake, grant).length > 0);
     const answers: Answer[] = [];
-    for (const expectation of expectationsOf(lake, person)) answers.push(await bestAnswer(comparison, person, expectation.names));
+    for (const expectation of expectationsOf(lake, person)) {
+      answers.push(await bestAnswer(comparison, person, expectation.names));
+    }
     if (!onlyReads || answers.some((answer) => answer !== 'yes')) continue;
     if (answers.length > 0) met('check: a sound reader');
     for (const { rule, message } of findings.filter((finding) => isPathRule(finding) && mentions(finding, person))) {
-      disagree({ kind: `${rule} reports someone whose queries all work`, command: 'check', expected: 'no finding', got: message });
+      disagree({
+        kind: `${rule} reports someone whose queries all work`,
+        command: 'check',
+        expected: 'no finding',
+        got: message,
+      });
     }
   }
 }
@@ -291,14 +396,16 @@ async function compareGraph(comparison: Comparison): Promise<void> {
     const person = peopleOf(lake).find((each) => labelOf(each) === from);
     if (!person) continue;
     const along = expectationsOf(lake, person).filter(({ link, database }) =>
-      link ? link.account === catalog && `link ${linkName(link)}` === to : database === to || to.includes('tagged'));
+      link ? link.account === catalog && `link ${linkName(link)}` === to : database === to || to.includes('tagged'),
+    );
     const answers: Answer[] = [];
     for (const { names } of along) answers.push(await bestAnswer(comparison, person, names));
     met(`graph: ${style}`);
     const isWrong = answers.includes('no') ? style === 'solid' : style === 'broken' && answers.length > 0;
     if (!isWrong) continue;
-    const outcomes = along.flatMap(({ names }) => names)
-      .flatMap(({ name }) => inEveryWorld((world) => outcomeOf(lake, world, { principal: person, name })).results);
+    const outcomes = along
+      .flatMap(({ names }) => names)
+      .flatMap(({ name }) => outcomesOf(lake, { principal: person, name }));
     disagree({
       kind: `graph draws a ${style} edge where the outcomes are: ${listed(outcomes)}`,
       command: 'graph',
@@ -310,33 +417,62 @@ async function compareGraph(comparison: Comparison): Promise<void> {
 
 /** Deploying a lake gains what its grants give, and deploying it again changes nothing. */
 async function compareDiff({ lake, commands, met, disagree }: Comparison): Promise<void> {
-  const byGrants = (rights: Right[]): string[] => rights
-    .filter(({ because }) => because.some(({ basis }) => BY_GRANT.includes(basis)))
-    .flatMap((right) => {
-      const { principal, resource, permissions } = right;
-      const table = lake.tables.find((each) => each.catalog === resource.catalogId && fullName(each) === resource.name);
-      const selected = table ? columnsRead({ ...right, permissions: ['SELECT'] }, table) : ['any column'];
-      return permissions.flatMap((permission) => permission === 'SELECT' ? selected.map((column) => `SELECT (${column})`) : permission)
-        .map((held) => `${principal.identifier}: ${held} on ${resource.name} of ${resource.catalogId}`);
-    });
+  const byGrants = (rights: Right[]): string[] =>
+    rights
+      .filter(({ because }) => because.some(({ basis }) => BY_GRANT.includes(basis)))
+      .flatMap((right) => {
+        const { principal, resource, permissions } = right;
+        const table = lake.tables.find(
+          (each) => each.catalog === resource.catalogId && fullName(each) === resource.name,
+        );
+        const selected = table ? columnsRead({ ...right, permissions: ['SELECT'] }, table) : ['any column'];
+        return permissions
+          .flatMap((permission) =>
+            permission === 'SELECT' ? selected.map((column) => `SELECT (${column})`) : permission,
+          )
+          .map((held) => `${principal.identifier}: ${held} on ${resource.name} of ${resource.catalogId}`);
+      });
   const [gained, held] = [byGrants((await commands.diffFrom('nothing')).gained), byGrants(await commands.access())];
   if (gained.length > 0) met('diff: a gain');
-  const [missing, extra] = [held.filter((each) => !gained.includes(each)), gained.filter((each) => !held.includes(each))];
+  const [missing, extra] = [
+    held.filter((each) => !gained.includes(each)),
+    gained.filter((each) => !held.includes(each)),
+  ];
   const command = 'diff <empty> <lake>';
-  if (missing.length > 0) disagree({ kind: 'diff gains less than access lists', command, expected: listed(missing), got: 'no gain' });
-  if (extra.length > 0) disagree({ kind: 'diff gains more than access lists', command, expected: 'no gain', got: listed(extra) });
+  if (missing.length > 0) {
+    disagree({ kind: 'diff gains less than access lists', command, expected: listed(missing), got: 'no gain' });
+  }
+  if (extra.length > 0) {
+    disagree({ kind: 'diff gains more than access lists', command, expected: 'no gain', got: listed(extra) });
+  }
 
   const same = await commands.diffFrom('itself');
-  const changes = [...[...same.gained, ...same.lost].map(({ resource }) => resource.name), ...same.findings.map(({ rule }) => rule)];
+  const changes = [
+    ...[...same.gained, ...same.lost].map(({ resource }) => resource.name),
+    ...same.findings.map(({ rule }) => rule),
+  ];
   if (changes.length > 0) {
-    disagree({ kind: 'diff finds a change in the same lake', command: 'diff <lake> <lake>', expected: 'none', got: listed(changes) });
+    disagree({
+      kind: 'diff finds a change in the same lake',
+      command: 'diff <lake> <lake>',
+      expected: 'none',
+      got: listed(changes),
+    });
   }
 }
 
 export async function disagreementsOn(lake: Lake, met: Comparison['met']): Promise<Disagreement[]> {
   const found: Disagreement[] = [];
   const comparison: Comparison = { lake, commands: new Commands(lake), met, disagree: (each) => found.push(each) };
-  const comparisons = [compareExplain, compareAccess, compareFilters, compareGuardrails, compareCheck, compareGraph, compareDiff];
+  const comparisons = [
+    compareExplain,
+    compareAccess,
+    compareFilters,
+    compareGuardrails,
+    compareCheck,
+    compareGraph,
+    compareDiff,
+  ];
   for (const compare of comparisons) await compare(comparison);
   return found;
 }

@@ -47,16 +47,21 @@ const STYLES: Record<string, Edge['style']> = { '-->': 'solid', '-.->': 'dotted'
 function edgesIn(mermaid: string): Edge[] {
   const nodes = new Map<string, { label: string; catalog: string; isPrincipal: boolean }>();
   let catalog = '';
-  return mermaid.replace(/#(\d+);/g, (_, code) => String.fromCharCode(code)).split('\n').flatMap((line) => {
-    catalog = /subgraph \w+\["Account (.*)"\]/.exec(line)?.[1] ?? catalog;
-    const [, id, shape, label] = /^ *(n\d+)([([]+)"(.*)"/.exec(line) ?? [];
-    if (id) nodes.set(id, { label, catalog, isPrincipal: shape === '([' });
-    const [, from, arrow, to] = /^ *(n\d+) (-->|-\.->|--x).* (n\d+)$/.exec(line) ?? [];
-    if (!nodes.get(from)?.isPrincipal) return [];
-    const end = nodes.get(to)!;
-    return nodes.get(from)!.label.split(/<br ?\/?>/)
-      .map((principal) => ({ from: principal, to: end.label, catalog: end.catalog, style: STYLES[arrow] }));
-  });
+  return mermaid
+    .replace(/#(\d+);/g, (_, code) => String.fromCharCode(code))
+    .split('\n')
+    .flatMap((line) => {
+      catalog = /subgraph \w+\["Account (.*)"\]/.exec(line)?.[1] ?? catalog;
+      const [, id, shape, label] = /^ *(n\d+)([([]+)"(.*)"/.exec(line) ?? [];
+      if (id) nodes.set(id, { label, catalog, isPrincipal: shape === '([' });
+      const [, from, arrow, to] = /^ *(n\d+) (-->|-\.->|--x).* (n\d+)$/.exec(line) ?? [];
+      if (!nodes.get(from)?.isPrincipal) return [];
+      const end = nodes.get(to)!;
+      return nodes
+        .get(from)!
+        .label.split(/<br ?\/?>/)
+        .map((principal) => ({ from: principal, to: end.label, catalog: end.catalog, style: STYLES[arrow] }));
+    });
 }
 
 export class Commands {
@@ -75,7 +80,9 @@ export class Commands {
     const columns = column ? ['--column', column] : [];
     const { explanations } = await this.json('explain', '--principal', principal, '--name', name, ...columns);
     if (!explanations) return 'unknown-name';
-    if (explanations.length !== 1) throw new Error(`explain gave ${explanations.length} answers for ${principal} and ${name}.`);
+    if (explanations.length !== 1) {
+      throw new Error(`explain gave ${explanations.length} answers for ${principal} and ${name}.`);
+    }
     return explanations[0].answer;
   }
 
@@ -101,10 +108,16 @@ export class Commands {
   public guardrail({ catalog, database, name }: Table, column: string | undefined, allowed: string[]): string[] {
     this.model ??= AccessModel.of(readLake(this.templates));
     const [template] = this.model.lake.templates;
-    const part = column ? { kind: 'columns', columns: { mode: 'include', names: [column] } } as const : { kind: 'table' } as const;
+    const part = column
+      ? ({ kind: 'columns', columns: { mode: 'include', names: [column] } } as const)
+      : ({ kind: 'table' } as const);
     return checkGuardrail(this.model, {
       constructPath: 'Guard',
-      site: { origin: { kind: 'template', template, logicalId: 'Guard', properties: {} }, place: template.place, conditions: [] },
+      site: {
+        origin: { kind: 'template', template, logicalId: 'Guard', properties: {} },
+        place: template.place,
+        conditions: [],
+      },
       guarded: { object: { ...part, catalogId: catalog, database, table: name }, region: REGION },
       allowed: allowed.map(parsePrincipal),
     }).map(({ rule }) => rule);

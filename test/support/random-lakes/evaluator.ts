@@ -5,8 +5,20 @@
 // results bucket, the database `default`) as met. It knows no encryption.
 import { isAllowed, matches } from './iam';
 import {
-  accountOf, Bucket, bucketArn, columnsOf, fullName, glueArns, IAM_ALLOWED_PRINCIPALS, Lake, Link, Location, ROWS, Table,
-  tableBucketOf, TableName,
+  accountOf,
+  Bucket,
+  bucketArn,
+  columnsOf,
+  fullName,
+  glueArns,
+  IAM_ALLOWED_PRINCIPALS,
+  Lake,
+  Link,
+  Location,
+  ROWS,
+  Table,
+  tableBucketOf,
+  TableName,
 } from './lake';
 import { Cell, granteesFor, holds, isGranted } from './permissions';
 import { World } from './worlds';
@@ -21,13 +33,22 @@ export interface Read {
 }
 
 export const FAULTS = [
-  'no such name', 'link unseen', 'not shared', 'not granted', 'column hidden', 'Glue denied on the link',
-  'Glue denied on the table', 'partitions denied', 'GetDataAccess denied', "location's role denied", 'files denied',
+  'no such name',
+  'link unseen',
+  'not shared',
+  'not granted',
+  'column hidden',
+  'Glue denied on the link',
+  'Glue denied on the table',
+  'partitions denied',
+  'GetDataAccess denied',
+  "location's role denied",
+  'files denied',
   "view's table fails",
 ] as const;
 
 /** The first thing that stops a query, if anything does. */
-export type Outcome = 'works' | typeof FAULTS[number];
+export type Outcome = 'works' | (typeof FAULTS)[number];
 
 export interface Query {
   readonly principal: string;
@@ -54,15 +75,21 @@ interface Storage {
 
 const conditionIn = (world: World) => (): boolean => world.is('the condition is on');
 const isSame = (a: TableName, b: TableName): boolean => a.catalog === b.catalog && fullName(a) === fullName(b);
-const cellOn = ({ catalog, database, name }: TableName, permission: string): Cell =>
-  ({ permission, catalog, database, table: name });
+const cellOn = ({ catalog, database, name }: TableName, permission: string): Cell => ({
+  permission,
+  catalog,
+  database,
+  table: name,
+});
 
 /** Every name that leads to a table in an account. Athena reaches another account's table only through a link. */
 export function namesIn(lake: Lake, account: string): Name[] {
   return lake.tables.flatMap((table) => [
-    ...accountOf(table.catalog) === account ? [{ name: fullName(table), table }] : [],
+    ...(accountOf(table.catalog) === account ? [{ name: fullName(table), table }] : []),
     ...lake.links
-      .filter((link) => link.account === account && isSame(table, { name: link.target.table ?? table.name, ...link.target }))
+      .filter(
+        (link) => link.account === account && isSame(table, { name: link.target.table ?? table.name, ...link.target }),
+      )
       .map((link) => ({ name: `${link.database}.${link.table ?? table.name}`, table, link })),
   ]);
 }
@@ -74,7 +101,10 @@ export function seesLink(lake: Lake, world: World, principal: string, { account,
 /** A table that has no location in its template may lie at any other table's, elsewhere in a bucket, or in none. */
 function prefixOf(lake: Lake, world: World, table: Table): string {
   const owned = lake.buckets.filter(({ kind, account }) => kind === 'bucket' && account === table.catalog);
-  const places = [...lake.tables.flatMap(({ location }) => location ?? []), ...owned.map(({ name }) => `${name}/other`)];
+  const places = [
+    ...lake.tables.flatMap(({ location }) => location ?? []),
+    ...owned.map(({ name }) => `${name}/other`),
+  ];
   return table.location ?? places.find((place) => world.is(`${fullName(table)} is at ${place}`)) ?? 'unnamed/other';
 }
 
@@ -84,20 +114,28 @@ function storageOf(lake: Lake, world: World, table: Table): Storage {
   const kind = tableBucket ? 'table-bucket' : 'bucket';
   const path = tableBucket ? `${tableBucket}/table/0123-abcd` : `${prefixOf(lake, world, table)}/part-0`;
   const [name] = path.split('/');
-  const bucket: Bucket = lake.buckets.find((each) => each.kind === kind && each.name === name)
-    ?? { kind, account, name, isImported: true, policy: [] };
+  const bucket: Bucket = lake.buckets.find((each) => each.kind === kind && each.name === name) ?? {
+    kind,
+    account,
+    name,
+    isImported: true,
+    policy: [],
+  };
   const [arn, data] = [bucketArn(bucket), bucketArn({ ...bucket, name: path })];
 
   // Table buckets are usually registered all together, outside any template.
   const isRegisteredOutside = (): boolean =>
     Boolean(bucket.isImported || tableBucket) && world.isSetUpOutside(`${name} is registered`);
-  const location = lake.locations
-    .filter((each) => each.account === account && matches(`${each.arn}/*`, data))
-    .sort((a, b) => b.arn.length - a.arn.length)[0] ?? (isRegisteredOutside() ? { account, arn } : undefined);
+  const location =
+    lake.locations
+      .filter((each) => each.account === account && matches(`${each.arn}/*`, data))
+      .sort((a, b) => b.arn.length - a.arn.length)[0] ?? (isRegisteredOutside() ? { account, arn } : undefined);
   if (!tableBucket) return { bucket, location, readsData: ['s3:GetObject', data], findsData: [['s3:ListBucket', arn]] };
   const findsData = [
-    ['s3tables:GetTableBucket', arn], ['s3tables:GetNamespace', arn],
-    ['s3tables:GetTable', data], ['s3tables:GetTableMetadataLocation', data],
+    ['s3tables:GetTableBucket', arn],
+    ['s3tables:GetNamespace', arn],
+    ['s3tables:GetTable', data],
+    ['s3tables:GetTableMetadataLocation', data],
   ] as const;
   return { bucket, location, readsData: ['s3tables:GetTableData', data], findsData };
 }
@@ -105,15 +143,20 @@ function storageOf(lake: Lake, world: World, table: Table): Storage {
 /** Whether IAM_ALLOWED_PRINCIPALS holds a table by its database's defaults, or by a grant. */
 function isIamOnly(lake: Lake, world: World, table: Table): boolean {
   if (tableBucketOf(table.catalog)) return !storageOf(lake, world, table).location;
-  const { defaults } = lake.databases.find(({ catalog, name }) => catalog === table.catalog && name === table.database)!;
-  return defaults === 'iam-only'
-    || (defaults === 'unstated' && world.is(`${table.catalog} keeps its first settings`))
-    || selected(lake, world, [IAM_ALLOWED_PRINCIPALS], table).length > 0;
+  const { defaults } = lake.databases.find(
+    ({ catalog, name }) => catalog === table.catalog && name === table.database,
+  )!;
+  return (
+    defaults === 'iam-only' ||
+    (defaults === 'unstated' && world.is(`${table.catalog} keeps its first settings`)) ||
+    selected(lake, world, [IAM_ALLOWED_PRINCIPALS], table).length > 0
+  );
 }
 
 function selected(lake: Lake, world: World, grantees: readonly string[], table: Table): string[] {
   return columnsOf(table).filter((column) =>
-    ROWS.some((row) => isGranted(lake, grantees, { ...cellOn(table, 'SELECT'), column, row }, conditionIn(world))));
+    ROWS.some((row) => isGranted(lake, grantees, { ...cellOn(table, 'SELECT'), column, row }, conditionIn(world))),
+  );
 }
 
 /** Its own name, and `<account>:IAMPrincipals`. */
@@ -121,7 +164,9 @@ const ownGrantees = (principal: string): string[] =>
   granteesFor(principal, '').filter((grantee) => grantee !== IAM_ALLOWED_PRINCIPALS);
 
 function isLeftToIam(lake: Lake, world: World, principal: string, table: Table): boolean {
-  return granteesFor(principal, accountOf(table.catalog)).includes(IAM_ALLOWED_PRINCIPALS) && isIamOnly(lake, world, table);
+  return (
+    granteesFor(principal, accountOf(table.catalog)).includes(IAM_ALLOWED_PRINCIPALS) && isIamOnly(lake, world, table)
+  );
 }
 
 /**
@@ -131,17 +176,23 @@ function isLeftToIam(lake: Lake, world: World, principal: string, table: Table):
  * @param principal a role, user or IAM group, an account, `<account>:IAMPrincipals` or IAM_ALLOWED_PRINCIPALS
  */
 export function readsOf(lake: Lake, world: World, principal: string, table: Table): Read[] {
-  const allIf = (isSo: boolean): string[] => isSo ? columnsOf(table) : [];
+  const allIf = (isSo: boolean): string[] => (isSo ? columnsOf(table) : []);
   // Lake Formation cannot grant to an IAM group, and S3 knows nothing of Lake Formation's groups.
   const isGrantee = !principal.includes(':group/');
   const isInIam = !/IAM_?(Principals|ALLOWED)/.test(principal) && principal !== accountOf(table.catalog);
   const grantees = isGrantee ? ownGrantees(principal) : [];
   const readsFiles = (): boolean => {
-    const { bucket, readsData: [action, resource] } = storageOf(lake, world, table);
+    const {
+      bucket,
+      readsData: [action, resource],
+    } = storageOf(lake, world, table);
     return isAllowed(lake, world, { principal, action, resource, bucket });
   };
-  const writes = (permission: string): boolean => isGranted(lake, grantees, cellOn(table, permission), conditionIn(world));
-  const views = lake.tables.filter(({ view }) => view?.kind === 'definer' && view.of.some((base) => isSame(base, table)));
+  const writes = (permission: string): boolean =>
+    isGranted(lake, grantees, cellOn(table, permission), conditionIn(world));
+  const views = lake.tables.filter(
+    ({ view }) => view?.kind === 'definer' && view.of.some((base) => isSame(base, table)),
+  );
   const isLocationRole = lake.locations.some(({ role }) => role === principal);
   const reads: Read[] = [
     { route: 'grant', columns: selected(lake, world, grantees, table) },
@@ -155,12 +206,14 @@ export function readsOf(lake: Lake, world: World, principal: string, table: Tabl
 
 /** Everyone whom the lake names, and so everyone that `readsOf` could be true of. */
 export function principalsOf(lake: Lake): string[] {
-  return [...new Set([
-    IAM_ALLOWED_PRINCIPALS,
-    ...lake.identities.map(({ arn }) => arn),
-    ...lake.grants.map(({ to }) => to),
-    ...lake.buckets.flatMap(({ policy }) => policy.map(({ principal }) => principal!)).filter((each) => each !== '*'),
-  ])];
+  return [
+    ...new Set([
+      IAM_ALLOWED_PRINCIPALS,
+      ...lake.identities.map(({ arn }) => arn),
+      ...lake.grants.map(({ to }) => to),
+      ...lake.buckets.flatMap(({ policy }) => policy.map(({ principal }) => principal!)).filter((each) => each !== '*'),
+    ]),
+  ];
 }
 
 /**
@@ -177,28 +230,34 @@ export function outcomeOf(lake: Lake, world: World, { principal, name, column }:
 
   const storage = table.view ? undefined : storageOf(lake, world, table);
   const isHybrid = storage?.location?.isHybrid ?? false;
-  const isByIam = isLeftToIam(lake, world, principal, table)
-    && !(isHybrid && world.isSetUpOutside(`${principal} is opted in`));
+  const isByIam =
+    isLeftToIam(lake, world, principal, table) && !(isHybrid && world.isSetUpOutside(`${principal} is opted in`));
   const columns = isByIam ? columnsOf(table) : selected(lake, world, ownGrantees(principal), table);
   if (columns.length === 0) return isGrantedUnshared(lake, world, principal, table) ? 'not shared' : 'not granted';
   if (column && !columns.includes(column)) return 'column hidden';
 
   const may = (action: string, resource: string): boolean => isAllowed(lake, world, { principal, action, resource });
-  const mayGet = (named: TableName): boolean => glueArns(named).every((arn) => may('glue:GetTable', arn)
-    && (arn.includes(':table/') || may('glue:GetDatabase', arn))
-    && (!tableBucketOf(named.catalog) || !arn.includes(':catalog') || may('glue:GetCatalog', arn)));
+  const mayGet = (named: TableName): boolean =>
+    glueArns(named).every(
+      (arn) =>
+        may('glue:GetTable', arn) &&
+        (arn.includes(':table/') || may('glue:GetDatabase', arn)) &&
+        (!tableBucketOf(named.catalog) || !arn.includes(':catalog') || may('glue:GetCatalog', arn)),
+    );
   const linkSide = link ? [{ catalog: link.account, database: link.database, name: link.table ?? table.name }] : [];
   if (!linkSide.every(mayGet)) return 'Glue denied on the link';
   if (!mayGet(table)) return 'Glue denied on the table';
-  if (table.partitionKeys.length > 0 && ![...linkSide, table].flatMap(glueArns).every((arn) => may('glue:GetPartitions', arn))) {
+  if (
+    table.partitionKeys.length > 0 &&
+    ![...linkSide, table].flatMap(glueArns).every((arn) => may('glue:GetPartitions', arn))
+  ) {
     return 'partitions denied';
   }
 
   // The action takes no resource, so only a statement on `*` matches it.
   const mayGetCredentials = (): boolean => may('lakeformation:GetDataAccess', '*');
-  if (table.view?.kind === 'definer') {
-    return mayGetCredentials() || world.isAsAwsMay('a definer view needs no GetDataAccess') ? 'works' : 'GetDataAccess denied';
-  }
+  // A definer view's tables are always registered.
+  if (table.view?.kind === 'definer') return mayGetCredentials() ? 'works' : 'GetDataAccess denied';
   if (table.view) {
     // Athena puts the view's SQL into the query, so its names are looked up in the reader's account, as the reader.
     const works = (base: TableName): boolean => outcomeOf(lake, world, { principal, name: fullName(base) }) === 'works';
@@ -206,8 +265,11 @@ export function outcomeOf(lake: Lake, world: World, { principal, name, column }:
   }
 
   const { bucket, location, readsData, findsData } = storage!;
-  const reaches = (reader: string): boolean => [readsData, ...findsData]
-    .every(([action, resource]) => isAllowed(lake, world, { principal: reader, action, resource, bucket }));
+  const reaches = (reader: string): boolean =>
+    [readsData, ...findsData].every(([action, resource]) =>
+      isAllowed(lake, world, { principal: reader, action, resource, bucket }),
+    );
+  // Outside hybrid mode, registered data is read with Lake Formation's credentials even under IAM-only control.
   if (!location || (isHybrid && isByIam)) return reaches(principal) ? 'works' : 'files denied';
   if (!mayGetCredentials()) return 'GetDataAccess denied';
   const role = location.role ?? `arn:aws:iam::${location.account}:role/aws-service-role/lakeformation`;

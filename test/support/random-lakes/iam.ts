@@ -16,12 +16,20 @@ const allowing = (...actions: string[]): Statement => ({ effect: 'Allow', action
 
 /** The part of AWS's policy that bears on a query. It has no lakeformation:GetDataAccess. */
 const READ_ONLY_ACCESS = allowing(
-  'glue:GetCatalog', 'glue:GetDatabase', 'glue:GetTable', 'glue:GetPartitions', 's3:Get*', 's3:List*',
-  's3tables:GetTableBucket', 's3tables:GetNamespace', 's3tables:GetTable', 's3tables:GetTableMetadataLocation',
+  'glue:GetCatalog',
+  'glue:GetDatabase',
+  'glue:GetTable',
+  'glue:GetPartitions',
+  's3:Get*',
+  's3:List*',
+  's3tables:GetTableBucket',
+  's3tables:GetNamespace',
+  's3tables:GetTable',
+  's3tables:GetTableMetadataLocation',
   's3tables:GetTableData',
 );
 
-const everythingIf = (isSo: boolean): Statement[] => isSo ? [allowing('*')] : [];
+const everythingIf = (isSo: boolean): Statement[] => (isSo ? [allowing('*')] : []);
 
 export function matches(pattern: string, text: string): boolean {
   const escaped = pattern.replace(/[.+^${}()|[\]\\]/g, '\\$&');
@@ -36,7 +44,8 @@ function statementsOf(lake: Lake, world: World, identity: Identity): Statement[]
   return [
     ...identity.statements,
     ...(identity.managedPolicies ?? []).flatMap((policy) =>
-      policy === 'unread' ? everythingIf(world.is('the unread policy allows')) : READ_ONLY_ACCESS),
+      policy === 'unread' ? everythingIf(world.is('the unread policy allows')) : READ_ONLY_ACCESS,
+    ),
     ...(identity.groups ?? []).flatMap((arn) => {
       const group = lake.identities.find((each) => each.arn === arn);
       return group ? statementsOf(lake, world, group) : everythingIf(world.is(`${arn} allows`));
@@ -48,22 +57,29 @@ export function isAllowed(lake: Lake, world: World, { principal, action, resourc
   const identity = lake.identities.find(({ arn }) => arn === principal);
   const isForeign = bucket !== undefined && bucket.account !== accountOf(principal);
   const applies = (statement: Statement): boolean =>
-    statement.actions.some((pattern) => matches(pattern.toLowerCase(), action.toLowerCase()))
-    && statement.resources.some((pattern) => matches(pattern, resource)) !== Boolean(statement.isNotResource)
-    && (!statement.condition || world.is(`the request comes from ${statement.condition}`));
+    statement.actions.some((pattern) => matches(pattern.toLowerCase(), action.toLowerCase())) &&
+    statement.resources.some((pattern) => matches(pattern, resource)) !== Boolean(statement.isNotResource) &&
+    (!statement.condition || world.is(`the request comes from ${statement.condition}`));
   const says = (effect: Statement['effect'], statements: readonly Statement[]): boolean =>
     statements.some((statement) => statement.effect === effect && applies(statement));
 
   // Another account can give itself whatever the bucket's policy lets it have.
-  const own = identity ? statementsOf(lake, world, identity) : everythingIf(
-    isForeign || isAccount(principal) || isServiceLinkedRole(principal) || world.isSetUpOutside(`${principal} is allowed`));
-  const boundary = identity?.boundary === 'unread'
-    ? everythingIf(world.is('the unread boundary allows'))
-    : identity?.boundary ?? everythingIf(true);
+  const own = identity
+    ? statementsOf(lake, world, identity)
+    : everythingIf(
+      isForeign ||
+          isAccount(principal) ||
+          isServiceLinkedRole(principal) ||
+          world.isSetUpOutside(`${principal} is allowed`),
+    );
+  const boundary =
+    identity?.boundary === 'unread'
+      ? everythingIf(world.is('the unread boundary allows'))
+      : (identity?.boundary ?? everythingIf(true));
   const isUnread = bucket?.isImported && bucket.policy.length === 0;
   const policy = isUnread
     ? everythingIf(world.isSetUpOutside(`${bucket.name} allows ${principal}`)).map((each) => ({ ...each, principal }))
-    : bucket?.policy ?? [];
+    : (bucket?.policy ?? []);
   const naming = (...names: string[]): Statement[] => policy.filter((each) => names.includes(each.principal!));
   const forIt = naming(principal, accountOf(principal), '*');
 

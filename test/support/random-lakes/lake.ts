@@ -149,6 +149,7 @@ export function glueArns({ catalog, database, name }: TableName): string[] {
   const bucket = tableBucketOf(catalog);
   const path = bucket ? `s3tablescatalog/${bucket}/${database}` : database;
   const nested = bucket ? ['catalog/s3tablescatalog', `catalog/s3tablescatalog/${bucket}`] : [];
-  return ['catalog', ...nested, `database/${path}`, `table/${path}/${name}`]
-    .map((resource) => `arn:aws:glue:${REGION}:${accountOf(catalog)}:${resource}`);
+  return ['catalog', ...nested, `database/${path}`, `table/${path}/${name}`].map(
+    (resource) => `arn:aws:glue:${REGION}:${accountOf(catalog)}:${resource}`,
+  );
 }

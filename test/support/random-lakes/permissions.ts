@@ -19,18 +19,21 @@ export function gives(lake: Lake, grant: Grant, cell: Cell): boolean {
   if (catalogOf(grant) !== catalog) return false;
   // Any permission implies DESCRIBE.
   const isListed = permission === 'DESCRIBE' || [permission, 'ALL'].some((each) => grant.permissions.includes(each));
-  const isTagged = (...path: string[]): boolean => Object.entries(grant.expression!).every(([key, values]) => {
-    const nearestFirst = path.map((_, depth) => path.slice(0, path.length - depth).join('.'));
-    const tag = nearestFirst.map((at) => lake.tags.find((each) => each.at === at && each.key === key)).find(Boolean);
-    return tag !== undefined && (values.includes('*') || values.includes(tag.value));
-  });
+  const isTagged = (...path: string[]): boolean =>
+    Object.entries(grant.expression!).every(([key, values]) => {
+      const nearestFirst = path.map((_, depth) => path.slice(0, path.length - depth).join('.'));
+      const tag = nearestFirst.map((at) => lake.tags.find((each) => each.at === at && each.key === key)).find(Boolean);
+      return tag !== undefined && (values.includes('*') || values.includes(tag.value));
+    });
   if (!table) {
     if (grant.kind === 'tagged-databases') return isListed && isTagged(database);
     if (grant.database !== database) return false;
     return grant.kind === 'database' ? isListed : grant.kind === 'wildcard' && permission === 'DESCRIBE';
   }
 
-  const defined = lake.tables.find((each) => each.catalog === catalog && each.database === database && each.name === table);
+  const defined = lake.tables.find(
+    (each) => each.catalog === catalog && each.database === database && each.name === table,
+  );
   // Whoever reads any column reads the partition keys.
   const isPartitionKey = defined?.partitionKeys.includes(column!) ?? false;
   if (grant.kind === 'tagged-tables') {
@@ -41,8 +44,10 @@ export function gives(lake: Lake, grant: Grant, cell: Cell): boolean {
   }
   if (grant.kind.includes('database') || grant.database !== database) return false;
   if (grant.kind !== 'wildcard' && grant.table !== table) return false;
-  const { limit, rows } = grant.kind === 'filter' ? lake.filters[grant.filter!]
-    : { limit: grant.kind === 'columns' ? grant.limit : null, rows: null };
+  const { limit, rows } =
+    grant.kind === 'filter'
+      ? lake.filters[grant.filter!]
+      : { limit: grant.kind === 'columns' ? grant.limit : null, rows: null };
   const showsColumn = !limit || isPartitionKey || limit.names.includes(column!) === (limit.mode === 'include');
   return isListed && (permission !== 'SELECT' || (showsColumn && (!rows || rows.includes(row!))));
 }
@@ -51,7 +56,7 @@ export function gives(lake: Lake, grant: Grant, cell: Cell): boolean {
 export function granteesFor(principal: string, owner: string): string[] {
   if (!principal.startsWith('arn:')) return [principal];
   const account = accountOf(principal);
-  return [principal, `${account}:IAMPrincipals`, ...account === owner ? [IAM_ALLOWED_PRINCIPALS] : []];
+  return [principal, `${account}:IAMPrincipals`, ...(account === owner ? [IAM_ALLOWED_PRINCIPALS] : [])];
 }
 
 /** Whether grants to any of these names give a cell. A consumer's grant gives only what the owner lets it pass on. */
@@ -60,9 +65,13 @@ export function isGranted(lake: Lake, grantees: readonly string[], cell: Cell, i
   const counts = (grant: Grant): boolean => gives(lake, grant, cell) && (!grant.isConditional || isConditionOn());
   const filterOf = (grant: Grant): number | undefined =>
     cell.permission === 'SELECT' && grant.kind === 'filter' ? grant.filter : undefined;
-  const isShared = (grant: Grant): boolean => lake.grants.some((share) =>
-    share.to === grant.by && share.isGrantable && filterOf(share) === filterOf(grant) && counts(share));
-  return lake.grants.some((grant) => grantees.includes(grant.to) && counts(grant) && (grant.by === owner || isShared(grant)));
+  const isShared = (grant: Grant): boolean =>
+    lake.grants.some(
+      (share) => share.to === grant.by && share.isGrantable && filterOf(share) === filterOf(grant) && counts(share),
+    );
+  return lake.grants.some(
+    (grant) => grantees.includes(grant.to) && counts(grant) && (grant.by === owner || isShared(grant)),
+  );
 }
 
 /** Whether a principal has a cell, by a grant or as an administrator. */

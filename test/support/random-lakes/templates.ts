@@ -1,7 +1,26 @@
 // A lake as one CloudFormation template for each of its two accounts.
 import {
-  accountOf, Bucket, bucketArn, catalogOf, ColumnLimit, CONSUMER, Database, fullName, glueArns, Grant,
-  IAM_ALLOWED_PRINCIPALS, Identity, isAccount, Lake, Link, Location, PRODUCER, REGION, Statement, Table, tableBucketOf,
+  accountOf,
+  Bucket,
+  bucketArn,
+  catalogOf,
+  ColumnLimit,
+  CONSUMER,
+  Database,
+  fullName,
+  glueArns,
+  Grant,
+  IAM_ALLOWED_PRINCIPALS,
+  Identity,
+  isAccount,
+  Lake,
+  Link,
+  Location,
+  PRODUCER,
+  REGION,
+  Statement,
+  Table,
+  tableBucketOf,
 } from './lake';
 
 export interface LakeTemplate {
@@ -14,16 +33,25 @@ export interface LakeTemplate {
 type Entry = [logicalId: string, resource: object];
 
 const idOf = (...parts: string[]): string =>
-  parts.join(' ').split(/[^a-z0-9]+/i).map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
+  parts
+    .join(' ')
+    .split(/[^a-z0-9]+/i)
+    .map((word) => word.charAt(0).toUpperCase() + word.slice(1))
+    .join('');
 const nameOf = (arn: string): string => arn.split('/').at(-1)!;
-const entry = (id: string, type: string, Properties: object, attributes: object = {}): Entry =>
-  [id, { Type: `AWS::${type}`, Properties, ...attributes }];
+const entry = (id: string, type: string, Properties: object, attributes: object = {}): Entry => [
+  id,
+  { Type: `AWS::${type}`, Properties, ...attributes },
+];
 const named = (names: readonly string[]): object[] => names.map((Name) => ({ Name, Type: 'string' }));
 
 export const grantId = (lake: Lake, grant: Grant): string => `Grant${lake.grants.indexOf(grant)}`;
+export const linkId = ({ database, table = '' }: Link): string => idOf('link', database, table);
 
 function columnsProperty(limit?: ColumnLimit | null): object {
-  return limit?.mode === 'include' ? { ColumnNames: limit.names } : { ColumnWildcard: { ExcludedColumnNames: limit?.names } };
+  return limit?.mode === 'include'
+    ? { ColumnNames: limit.names }
+    : { ColumnWildcard: { ExcludedColumnNames: limit?.names } };
 }
 
 function resourceProperty(grant: Omit<Grant, 'by' | 'to' | 'permissions'>): object {
@@ -34,7 +62,9 @@ function resourceProperty(grant: Omit<Grant, 'by' | 'to' | 'permissions'>): obje
     'table': { Table: { CatalogId, DatabaseName, Name } },
     'wildcard': { Table: { CatalogId, DatabaseName, TableWildcard: {} } },
     'columns': { TableWithColumns: { CatalogId, DatabaseName, Name, ...columnsProperty(grant.limit) } },
-    'filter': { DataCellsFilter: { TableCatalogId: CatalogId, DatabaseName, TableName: Name, Name: `f${grant.filter}` } },
+    'filter': {
+      DataCellsFilter: { TableCatalogId: CatalogId, DatabaseName, TableName: Name, Name: `f${grant.filter}` },
+    },
     'tagged-tables': { LFTagPolicy: { CatalogId, ResourceType: 'TABLE', Expression } },
     'tagged-databases': { LFTagPolicy: { CatalogId, ResourceType: 'DATABASE', Expression } },
   }[kind];
@@ -47,10 +77,10 @@ function policyDocument(statements: readonly Statement[]): object {
     Version: '2012-10-17',
     Statement: statements.map(({ effect, principal, actions, resources, isNotResource, condition }) => ({
       Effect: effect,
-      ...principal && { Principal: principalOf(principal) },
+      ...(principal && { Principal: principalOf(principal) }),
       Action: actions,
       [isNotResource ? 'NotResource' : 'Resource']: resources,
-      ...condition && { Condition: { StringEquals: { 'aws:SourceVpc': condition } } },
+      ...(condition && { Condition: { StringEquals: { 'aws:SourceVpc': condition } } }),
     })),
   };
 }
@@ -61,44 +91,59 @@ function identityEntries(lake: Lake, identity: Identity): Entry[] {
   const type = idOf(arn.split(/[:/]/)[5]);
   const PolicyDocument = policyDocument(statements);
   const way = statements.length > 0 ? attachedAs : undefined;
-  const Service = lake.locations.some(({ role }) => role === arn) ? 'lakeformation.amazonaws.com' : 'lambda.amazonaws.com';
+  const Service = lake.locations.some(({ role }) => role === arn)
+    ? 'lakeformation.amazonaws.com'
+    : 'lambda.amazonaws.com';
   const trust = { Statement: [{ Effect: 'Allow', Principal: { Service }, Action: 'sts:AssumeRole' }] };
   const managedArns = [
     ...managedPolicies.map((policy) => `arn:aws:iam::${policy === 'unread' ? account : 'aws'}:policy/${policy}`),
-    ...way === 'managed-policy' ? [{ Ref: `${id}Policy` }] : [],
+    ...(way === 'managed-policy' ? [{ Ref: `${id}Policy` }] : []),
   ];
   const groupNames = groups.map((group) =>
-    lake.identities.some((each) => each.arn === group) ? { Ref: idOf(nameOf(group)) } : nameOf(group));
+    lake.identities.some((each) => each.arn === group) ? { Ref: idOf(nameOf(group)) } : nameOf(group),
+  );
   return [
     entry(id, `IAM::${type}`, {
       [`${type}Name`]: name,
-      ...type === 'Role' && { AssumeRolePolicyDocument: trust },
-      ...way === 'inline' && { Policies: [{ PolicyName: 'own', PolicyDocument }] },
-      ...managedArns.length > 0 && { ManagedPolicyArns: managedArns },
-      ...groups.length > 0 && { Groups: groupNames },
-      ...boundary && {
-        PermissionsBoundary: boundary === 'unread' ? `arn:aws:iam::${account}:policy/boundary` : { Ref: `${id}Boundary` },
-      },
+      ...(type === 'Role' && { AssumeRolePolicyDocument: trust }),
+      ...(way === 'inline' && { Policies: [{ PolicyName: 'own', PolicyDocument }] }),
+      ...(managedArns.length > 0 && { ManagedPolicyArns: managedArns }),
+      ...(groups.length > 0 && { Groups: groupNames }),
+      ...(boundary && {
+        PermissionsBoundary:
+          boundary === 'unread' ? `arn:aws:iam::${account}:policy/boundary` : { Ref: `${id}Boundary` },
+      }),
     }),
-    ...way === 'policy'
-      ? [entry(`${id}Policy`, 'IAM::Policy', { PolicyName: 'own', PolicyDocument, [`${type}s`]: [{ Ref: id }] })] : [],
-    ...way === 'managed-policy' ? [entry(`${id}Policy`, 'IAM::ManagedPolicy', { PolicyDocument })] : [],
-    ...boundary && boundary !== 'unread'
-      ? [entry(`${id}Boundary`, 'IAM::ManagedPolicy', { PolicyDocument: policyDocument(boundary) })] : [],
+    ...(way === 'policy'
+      ? [entry(`${id}Policy`, 'IAM::Policy', { PolicyName: 'own', PolicyDocument, [`${type}s`]: [{ Ref: id }] })]
+      : []),
+    ...(way === 'managed-policy' ? [entry(`${id}Policy`, 'IAM::ManagedPolicy', { PolicyDocument })] : []),
+    ...(boundary && boundary !== 'unread'
+      ? [entry(`${id}Boundary`, 'IAM::ManagedPolicy', { PolicyDocument: policyDocument(boundary) })]
+      : []),
   ];
 }
 
 function bucketEntries(bucket: Bucket): Entry[] {
   const { kind, name, isImported, policy } = bucket;
   const id = idOf(name, 'bucket');
-  const [created, attached] = kind === 'bucket' ? [
-    entry(id, 'S3::Bucket', { BucketName: name }),
-    entry(`${id}Policy`, 'S3::BucketPolicy', { Bucket: isImported ? name : { Ref: id }, PolicyDocument: policyDocument(policy) }),
-  ] : [
-    entry(id, 'S3Tables::TableBucket', { TableBucketName: name }),
-    entry(`${id}Policy`, 'S3Tables::TableBucketPolicy', { TableBucketARN: arnIn(bucket), ResourcePolicy: policyDocument(policy) }),
-  ];
-  return [...isImported ? [] : [created], ...policy.length > 0 ? [attached] : []];
+  const [created, attached] =
+    kind === 'bucket'
+      ? [
+        entry(id, 'S3::Bucket', { BucketName: name }),
+        entry(`${id}Policy`, 'S3::BucketPolicy', {
+          Bucket: isImported ? name : { Ref: id },
+          PolicyDocument: policyDocument(policy),
+        }),
+      ]
+      : [
+        entry(id, 'S3Tables::TableBucket', { TableBucketName: name }),
+        entry(`${id}Policy`, 'S3Tables::TableBucketPolicy', {
+          TableBucketARN: arnIn(bucket),
+          ResourcePolicy: policyDocument(policy),
+        }),
+      ];
+  return [...(isImported ? [] : [created]), ...(policy.length > 0 ? [attached] : [])];
 }
 
 function arnIn(bucket: Bucket): unknown {
@@ -113,9 +158,9 @@ function locationEntry({ arn, role, isHybrid }: Location, index: number): Entry 
   return entry(`Location${index}`, 'LakeFormation::Resource', {
     ResourceArn: arn,
     UseServiceLinkedRole: !role,
-    ...role && { RoleArn: role },
-    ...isHybrid && { HybridAccessEnabled: true },
-    ...arn.includes(':s3tables:') && { WithFederation: true },
+    ...(role && { RoleArn: role }),
+    ...(isHybrid && { HybridAccessEnabled: true }),
+    ...(arn.includes(':s3tables:') && { WithFederation: true }),
   });
 }
 
@@ -126,7 +171,10 @@ function databaseEntry(lake: Lake, { catalog, name, defaults }: Database): Entry
   }
   const toIam = { Principal: { DataLakePrincipalIdentifier: IAM_ALLOWED_PRINCIPALS }, Permissions: ['ALL'] };
   const CreateTableDefaultPermissions = { 'none': [], 'iam-only': [toIam], 'unstated': undefined }[defaults];
-  return entry(id, 'Glue::Database', { CatalogId: catalog, DatabaseInput: { Name: name, CreateTableDefaultPermissions } });
+  return entry(id, 'Glue::Database', {
+    CatalogId: catalog,
+    DatabaseInput: { Name: name, CreateTableDefaultPermissions },
+  });
 }
 
 function viewProperties({ view, database }: Table): object {
@@ -136,7 +184,9 @@ function viewProperties({ view, database }: Table): object {
     return { TableType: 'VIRTUAL_VIEW', ViewDefinition: { IsProtected: true, SubObjects } };
   }
   const originalSql = view.of.map((base) => `SELECT * FROM ${fullName(base)}`).join(' UNION ALL ');
-  const encoded = Buffer.from(JSON.stringify({ originalSql, catalog: 'awsdatacatalog', schema: database })).toString('base64');
+  const encoded = Buffer.from(JSON.stringify({ originalSql, catalog: 'awsdatacatalog', schema: database })).toString(
+    'base64',
+  );
   return { TableType: 'VIRTUAL_VIEW', ViewOriginalText: `/* Presto View: ${encoded} */` };
 }
 
@@ -152,37 +202,46 @@ function tableEntry(lake: Lake, table: Table): Entry {
       IcebergMetadata: { IcebergSchema: { SchemaFieldList: named(columns) } },
     });
   }
-  const StorageDescriptor = { Columns: hidesColumns ? undefined : named(columns), Location: location && `s3://${location}/` };
+  const StorageDescriptor = {
+    Columns: hidesColumns ? undefined : named(columns),
+    Location: location && `s3://${location}/`,
+  };
   const TableInput = {
     Name: name,
     PartitionKeys: named(partitionKeys),
-    ...(!hidesColumns || location) && { StorageDescriptor },
+    ...((!hidesColumns || location) && { StorageDescriptor }),
     ...viewProperties(table),
   };
   return entry(id, 'Glue::Table', { CatalogId: catalog, DatabaseName: database, TableInput });
 }
 
-function linkEntry({ account: CatalogId, database, table, target }: Link): Entry {
+function linkEntry(link: Link): Entry {
+  const { account: CatalogId, database, table, target } = link;
   const to = { CatalogId: target.catalog, DatabaseName: target.database };
   return table
-    ? entry(idOf(database, table, 'link'), 'Glue::Table',
-      { CatalogId, DatabaseName: database, TableInput: { Name: table, TargetTable: { ...to, Name: target.table } } })
-    : entry(idOf(database, 'link'), 'Glue::Database', { CatalogId, DatabaseInput: { Name: database, TargetDatabase: to } });
+    ? entry(linkId(link), 'Glue::Table', {
+      CatalogId,
+      DatabaseName: database,
+      TableInput: { Name: table, TargetTable: { ...to, Name: target.table } },
+    })
+    : entry(linkId(link), 'Glue::Database', { CatalogId, DatabaseInput: { Name: database, TargetDatabase: to } });
 }
 
 function filterEntries(lake: Lake, account: string): Entry[] {
-  return lake.grants.filter((grant) => grant.kind === 'filter' && catalogOf(grant) === account).map((grant) => {
-    const { rows, limit } = lake.filters[grant.filter!];
-    const FilterExpression = `area IN (${rows?.map((row) => `'${row}'`).join(', ')})`;
-    return entry(idOf(grant.database!, grant.table!, `filter${grant.filter}`), 'LakeFormation::DataCellsFilter', {
-      TableCatalogId: account,
-      DatabaseName: grant.database,
-      TableName: grant.table,
-      Name: `f${grant.filter}`,
-      RowFilter: rows ? { FilterExpression } : { AllRowsWildcard: {} },
-      ...columnsProperty(limit),
+  return lake.grants
+    .filter((grant) => grant.kind === 'filter' && catalogOf(grant) === account)
+    .map((grant) => {
+      const { rows, limit } = lake.filters[grant.filter!];
+      const FilterExpression = `area IN (${rows?.map((row) => `'${row}'`).join(', ')})`;
+      return entry(idOf(grant.database!, grant.table!, `filter${grant.filter}`), 'LakeFormation::DataCellsFilter', {
+        TableCatalogId: account,
+        DatabaseName: grant.database,
+        TableName: grant.table,
+        Name: `f${grant.filter}`,
+        RowFilter: rows ? { FilterExpression } : { AllRowsWildcard: {} },
+        ...columnsProperty(limit),
+      });
     });
-  });
 }
 
 function tagEntries(lake: Lake): Entry[] {
@@ -200,18 +259,24 @@ function tagEntries(lake: Lake): Entry[] {
 }
 
 function grantEntry(lake: Lake, grant: Grant): Entry {
-  return entry(grantId(lake, grant), 'LakeFormation::PrincipalPermissions', {
-    Principal: { DataLakePrincipalIdentifier: grant.to },
-    Resource: resourceProperty(grant),
-    Permissions: grant.permissions,
-    PermissionsWithGrantOption: grant.isGrantable ? grant.permissions : [],
-  }, grant.isConditional ? { Condition: 'On' } : {});
+  return entry(
+    grantId(lake, grant),
+    'LakeFormation::PrincipalPermissions',
+    {
+      Principal: { DataLakePrincipalIdentifier: grant.to },
+      Resource: resourceProperty(grant),
+      Permissions: grant.permissions,
+      PermissionsWithGrantOption: grant.isGrantable ? grant.permissions : [],
+    },
+    grant.isConditional ? { Condition: 'On' } : {},
+  );
 }
 
 /** The resources of an account, in the stages in which they must deploy. */
 function stagesOf(lake: Lake, account: string): Entry[][] {
   const isHere = (owned: string): boolean => accountOf(owned) === account;
-  const Admins = lake.administrator && isHere(lake.administrator) ? [{ DataLakePrincipalIdentifier: lake.administrator }] : [];
+  const Admins =
+    lake.administrator && isHere(lake.administrator) ? [{ DataLakePrincipalIdentifier: lake.administrator }] : [];
   const settings = { MutationType: 'REPLACE', Admins, CreateDatabaseDefaultPermissions: [] };
   return [
     lake.identities.filter(({ arn }) => isHere(arn)).flatMap((identity) => identityEntries(lake, identity)),
@@ -227,7 +292,7 @@ function stagesOf(lake: Lake, account: string): Entry[][] {
     [
       ...lake.links.filter((link) => isHere(link.account)).map(linkEntry),
       ...filterEntries(lake, account),
-      ...account === PRODUCER ? tagEntries(lake) : [],
+      ...(account === PRODUCER ? tagEntries(lake) : []),
     ],
     lake.grants.filter(({ by }) => by === account).map((grant) => grantEntry(lake, grant)),
   ].filter((stage) => stage.length > 0);
@@ -236,10 +301,12 @@ function stagesOf(lake: Lake, account: string): Entry[][] {
 export function templatesOf(lake: Lake): LakeTemplate[] {
   return [PRODUCER, CONSUMER].map((account) => {
     const stages = stagesOf(lake, account);
-    const Resources = Object.fromEntries(stages.flatMap((stage, index) => {
-      const DependsOn = index === 0 ? undefined : [...new Set(stages[index - 1].map(([id]) => id))];
-      return stage.map(([id, resource]) => [id, { ...resource, DependsOn }]);
-    }));
+    const Resources = Object.fromEntries(
+      stages.flatMap((stage, index) => {
+        const DependsOn = index === 0 ? undefined : [...new Set(stages[index - 1].map(([id]) => id))];
+        return stage.map(([id, resource]) => [id, { ...resource, DependsOn }]);
+      }),
+    );
     const Conditions = { On: { 'Fn::Equals': [{ Ref: 'Switch' }, 'on'] } };
     const body = JSON.parse(JSON.stringify({ Parameters: { Switch: { Type: 'String' } }, Conditions, Resources }));
     return { file: account, account, region: REGION, body };
@@ -248,11 +315,16 @@ export function templatesOf(lake: Lake): LakeTemplate[] {
 
 /** The files of a cloud assembly, which is the one input that can say where each of its templates deploys. */
 export function assemblyOf(templates: readonly LakeTemplate[]): Record<string, object> {
-  const artifacts = Object.fromEntries(templates.map(({ file, account, region }) => [`Lake${file}`, {
-    type: 'aws:cloudformation:stack',
-    environment: `aws://${account}/${region}`,
-    properties: { templateFile: `${file}.template.json` },
-  }]));
+  const artifacts = Object.fromEntries(
+    templates.map(({ file, account, region }) => [
+      `Lake${file}`,
+      {
+        type: 'aws:cloudformation:stack',
+        environment: `aws://${account}/${region}`,
+        properties: { templateFile: `${file}.template.json` },
+      },
+    ]),
+  );
   const files = Object.fromEntries(templates.map(({ file, body }) => [`${file}.template.json`, body]));
   return { 'manifest.json': { version: '48.0.0', artifacts }, ...files };
 }

@@ -7,15 +7,6 @@ export interface World {
   is(question: string): boolean;
   /** Something that may have been set up outside the templates, with no trace in them. */
   isSetUpOutside(question: string): boolean;
-  /** Something that AWS's documentation leaves open. */
-  isAsAwsMay(question: string): boolean;
-}
-
-export interface Worlds<T> {
-  /** One for each combination of the answers that were asked for. */
-  readonly results: T[];
-  /** The questions met that AWS leaves open. */
-  readonly leftOpen: string[];
 }
 
 /**
@@ -24,9 +15,8 @@ export interface Worlds<T> {
  *
  * @param outside whether to include the worlds in which something was set up outside the templates
  */
-export function inEveryWorld<T>(evaluate: (world: World) => T, { outside = true } = {}): Worlds<T> {
+export function inEveryWorld<T>(evaluate: (world: World) => T, { outside = true } = {}): T[] {
   const results: T[] = [];
-  const leftOpen = new Set<string>();
   const queue = [new Map<string, boolean>()];
   for (const answers of queue) {
     const is = (question: string): boolean => {
@@ -36,20 +26,18 @@ export function inEveryWorld<T>(evaluate: (world: World) => T, { outside = true 
       }
       return answers.get(question)!;
     };
-    const isAsAwsMay = (question: string): boolean => {
-      leftOpen.add(question);
-      return is(question);
-    };
-    results.push(evaluate({ is, isAsAwsMay, isSetUpOutside: (question) => outside && is(question) }));
+    results.push(evaluate({ is, isSetUpOutside: (question) => outside && is(question) }));
   }
-  return { results, leftOpen: [...leftOpen] };
+  return results;
 }
 
 /** The kinds of unknown that a lake holds, whether or not they bear on any answer. */
 export function unknownsOf(lake: Lake): string[] {
   const isCreated = (arn: string): boolean => lake.identities.some((identity) => identity.arn === arn);
   const statements = [
-    ...lake.identities.flatMap(({ statements: own, boundary = [] }) => boundary === 'unread' ? own : [...own, ...boundary]),
+    ...lake.identities.flatMap(({ statements: own, boundary = [] }) =>
+      boundary === 'unread' ? own : [...own, ...boundary],
+    ),
     ...lake.buckets.flatMap(({ policy }) => policy),
   ];
   return Object.entries({
@@ -61,9 +49,12 @@ export function unknownsOf(lake: Lake): string[] {
     'imported role': lake.grants.some(({ to }) => to.startsWith('arn:') && !isCreated(to)),
     'imported bucket': lake.buckets.some(({ isImported }) => isImported),
     'no location': lake.tables.some(({ location, view, catalog }) => !location && !view && !tableBucketOf(catalog)),
-    'unstated defaults': lake.databases.some(({ defaults, catalog }) => defaults === 'unstated' && !tableBucketOf(catalog)),
+    'unstated defaults': lake.databases.some(
+      ({ defaults, catalog }) => defaults === 'unstated' && !tableBucketOf(catalog),
+    ),
     'hybrid mode': lake.locations.some(({ isHybrid }) => isHybrid),
-    'unregistered table bucket': lake.buckets.some(({ kind }) => kind === 'table-bucket')
-      && !lake.locations.some(({ arn }) => arn.includes(':s3tables:')),
-  }).flatMap(([unknown, isThere]) => isThere ? [unknown] : []);
+    'unregistered table bucket':
+      lake.buckets.some(({ kind }) => kind === 'table-bucket') &&
+      !lake.locations.some(({ arn }) => arn.includes(':s3tables:')),
+  }).flatMap(([unknown, isThere]) => (isThere ? [unknown] : []));
 }
