@@ -1,7 +1,8 @@
 // Asks the product about one lake, as a user does: by the command line, and for a guardrail as synth does.
 import { Lake, REGION, Table } from './lake';
 import { assemblyOf, LakeTemplate, templatesOf } from './templates';
-import { AccessModel, checkGuardrail } from '../../../src/analysis/access';
+import { AccessModel } from '../../../src/analysis/access';
+import { checkGuardrail } from '../../../src/analysis/guardrails';
 import { readLake } from '../../../src/analysis/readers';
 import { parsePrincipal } from '../../../src/catalog';
 import { folderWith, lakelinks } from '../command-line';
