@@ -13,7 +13,7 @@ import {
   ROWS,
   Table,
 } from './lake';
-import { gives } from './permissions';
+import { cellOn, gives } from './permissions';
 import { grantId, linkId } from './templates';
 import { inEveryWorld, unknownsOf } from './worlds';
 
@@ -42,6 +42,7 @@ interface Expectation {
 
 const GUARDED_COLUMN = 'email';
 const READING = ['SELECT', 'INSERT', 'DELETE', 'ALL'];
+const STORAGE_FAULTS: Outcome[] = ["location's role denied", 'files denied', "view's table fails"];
 const BY_GRANT = ['grant', 'tag', 'data-filter'];
 
 const isPerson = (principal: string): boolean => /:(role|user)\//.test(principal);
@@ -68,17 +69,16 @@ function tablesOf(lake: Lake, grant: Grant): Table[] {
   return lake.tables.filter((table) =>
     columnsOf(table).some((column) =>
       ROWS.some((row) =>
-        gives(lake, grant, {
-          permission: 'SELECT',
-          catalog: table.catalog,
-          database: table.database,
-          table: table.name,
-          column,
-          row,
-        }),
+        gives(lake, grant, { ...cellOn(table, 'SELECT'), column, row }),
       ),
     ),
   );
+}
+
+function writesThrough(lake: Lake, person: string, link: Link): boolean {
+  const behind = namesIn(lake, link.account).filter((name) => name.link === link);
+  return grantsTo(lake, person).some((grant) => !grant.permissions.includes('ALL') && behind.some(({ table }) =>
+    ['INSERT', 'DELETE'].some((permission) => gives(lake, grant, cellOn(table, permission)))));
 }
 
 function mayHaveName(lake: Lake, person: string, { link }: Name): boolean {
@@ -105,7 +105,7 @@ function expectationsOf(lake: Lake, person: string): Expectation[] {
       )
       .filter((alike) => alike.length > 0);
   return [
-    ...links.map((link) => ({ link, names: names.filter((name) => name.link === link) })),
+    ...links.filter((link) => !writesThrough(lake, person, link)).map((link) => ({ link, names: names.filter((name) => name.link === link) })),
     ...grantsTo(lake, person)
       .flatMap((grant) => kindsOf(tablesOf(lake, grant)))
       .flatMap((tables): Expectation[] => {
@@ -154,7 +154,11 @@ function queriesBy(lake: Lake, principal: string): Query[] {
   ];
 }
 
-/** Yes only if a query works in every world, No only if it works in none, and one of them if nothing is unknown. */
+/**
+ * Yes only if a query works in every world, No only if it works in none, and one of them if nothing is unknown. Two
+ * points that AWS leaves open split the worlds of any lake: whether a definer view's reader needs GetDataAccess, and
+ * whether an Athena view works for someone who reads only some columns of its table.
+ */
 async function compareExplain({ lake, commands, met, disagree }: Comparison): Promise<void> {
   const isSettled = unknownsOf(lake).length === 0;
   for (const principal of peopleOf(lake)) {
@@ -356,10 +360,15 @@ async function compareCheck(comparison: Comparison): Promise<void> {
       );
       const [table] = grant.table ? tablesOf(lake, grant) : [];
       const ways = names.filter((name) => (link ? name.link === link : name.table === table));
-      if ((!link && !table) || (await bestAnswer(comparison, person, ways)) !== 'no') continue;
+      // Someone who is to write through a link need not be able to query.
+      if ((!link && !table) || (link && writesThrough(lake, person, link))) continue;
+      if ((await bestAnswer(comparison, person, ways)) !== 'no') continue;
       met(`check: a broken ${link ? 'link' : 'grant'}`);
-      if (findings.some((finding) => bearsOn(lake, finding, person, ways))) continue;
       const outcomes = ways.flatMap(({ name }) => outcomesOf(lake, { principal: person, name }));
+      if (findings.some((finding) => bearsOn(lake, finding, person, ways))) continue;
+      // A fault of the storage stops many readers, and is reported once, at the first of them.
+      const isStorageFault = outcomes.some((outcome) => STORAGE_FAULTS.includes(outcome));
+      if (isStorageFault && findings.some(({ rule }) => rule === 'reader-cannot-query')) continue;
       disagree({
         kind: `check is silent on a ${link ? 'link' : 'grant'} that never works: ${listed(outcomes)}`,
         command: 'check',
@@ -420,6 +429,8 @@ async function compareDiff({ lake, commands, met, disagree }: Comparison): Promi
   const byGrants = (rights: Right[]): string[] =>
     rights
       .filter(({ because }) => because.some(({ basis }) => BY_GRANT.includes(basis)))
+      // A right to a view's table cites the grant on the view.
+      .filter(({ because }) => because.every(({ basis }) => basis !== 'view'))
       .flatMap((right) => {
         const { principal, resource, permissions } = right;
         const table = lake.tables.find(

@@ -88,7 +88,10 @@ export class Commands {
   }
 
   public async access(...filter: string[]): Promise<Right[]> {
-    return (await this.json('access', ...filter)).access ?? [];
+    const rights: Right[] = (await this.json('access', ...filter)).access ?? [];
+    // IAM spells an account as its root, and Lake Formation as its id.
+    const spell = (identifier: string): string => identifier.replace(/^arn:aws:iam::(\d+):root$/, '$1');
+    return rights.map((right) => ({ ...right, principal: { identifier: spell(right.principal.identifier) } }));
   }
 
   public async check(): Promise<Finding[]> {

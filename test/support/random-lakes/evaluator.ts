@@ -20,7 +20,7 @@ import {
   tableBucketOf,
   TableName,
 } from './lake';
-import { Cell, granteesFor, holds, isGranted } from './permissions';
+import { cellOn, granteesFor, holds, isGranted } from './permissions';
 import { World } from './worlds';
 
 /** `write` is INSERT or DELETE, whose credentials also read the files. `view` is a definer view. */
@@ -75,12 +75,6 @@ interface Storage {
 
 const conditionIn = (world: World) => (): boolean => world.is('the condition is on');
 const isSame = (a: TableName, b: TableName): boolean => a.catalog === b.catalog && fullName(a) === fullName(b);
-const cellOn = ({ catalog, database, name }: TableName, permission: string): Cell => ({
-  permission,
-  catalog,
-  database,
-  table: name,
-});
 
 /** Every name that leads to a table in an account. Athena reaches another account's table only through a link. */
 export function namesIn(lake: Lake, account: string): Name[] {
@@ -256,12 +250,17 @@ export function outcomeOf(lake: Lake, world: World, { principal, name, column }:
 
   // The action takes no resource, so only a statement on `*` matches it.
   const mayGetCredentials = (): boolean => may('lakeformation:GetDataAccess', '*');
-  // A definer view's tables are always registered.
-  if (table.view?.kind === 'definer') return mayGetCredentials() ? 'works' : 'GetDataAccess denied';
+  if (table.view?.kind === 'definer') {
+    // AWS asks the action of the definer, and does not say whether the reader needs it too.
+    return mayGetCredentials() || world.is('only the definer needs GetDataAccess') ? 'works' : 'GetDataAccess denied';
+  }
   if (table.view) {
     // Athena puts the view's SQL into the query, so its names are looked up in the reader's account, as the reader.
-    const works = (base: TableName): boolean => outcomeOf(lake, world, { principal, name: fullName(base) }) === 'works';
-    return table.view.of.every(works) ? 'works' : "view's table fails";
+    const works = (base: TableName, read?: string): boolean =>
+      outcomeOf(lake, world, { principal, name: fullName(base), column: read }) === 'works';
+    // AWS does not say whether a view's `SELECT *` narrows to the reader's columns, as a query's does.
+    const suffices = (base: TableName): boolean => table.columns.every((each) => works(base, each)) || (works(base) && world.is("a view's * narrows"));
+    return table.view.of.every(suffices) ? 'works' : "view's table fails";
   }
 
   const { bucket, location, readsData, findsData } = storage!;

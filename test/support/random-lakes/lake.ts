@@ -44,6 +44,7 @@ export interface Table extends TableName {
   readonly hidesColumns?: boolean;
   /** `<bucket>/<prefix>`. Views and S3 Tables have none, and for any other table none means unknown. */
   readonly location?: string;
+  /** It selects every column of these tables. */
   readonly view?: { readonly kind: 'athena' | 'definer'; readonly of: readonly TableName[] };
 }
 

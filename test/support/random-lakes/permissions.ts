@@ -1,6 +1,6 @@
 // What Lake Formation's grants give, one cell at a time.
 // https://docs.aws.amazon.com/lake-formation/latest/dg/lf-permissions-reference.html
-import { accountOf, catalogOf, columnsOf, Grant, IAM_ALLOWED_PRINCIPALS, Lake, PRODUCER } from './lake';
+import { accountOf, catalogOf, columnsOf, Grant, IAM_ALLOWED_PRINCIPALS, Lake, PRODUCER, TableName } from './lake';
 
 /** One permission on a database, a table or a link. For SELECT, on one column of one row. */
 export interface Cell {
@@ -11,6 +11,10 @@ export interface Cell {
   readonly table?: string;
   readonly column?: string;
   readonly row?: string;
+}
+
+export function cellOn({ catalog, database, name }: TableName, permission: string): Cell {
+  return { permission, catalog, database, table: name };
 }
 
 /** Whether one grant, read on its own, gives a cell. */

@@ -3,7 +3,7 @@ import { Lake, tableBucketOf } from './lake';
 
 /** One way of settling everything that is unknown. The same question always gets the same answer. */
 export interface World {
-  /** Something that the templates refer to and do not settle, such as a condition or an unread policy. */
+  /** Something that the templates do not settle, such as a condition or an unread policy, or that AWS leaves open. */
   is(question: string): boolean;
   /** Something that may have been set up outside the templates, with no trace in them. */
   isSetUpOutside(question: string): boolean;
