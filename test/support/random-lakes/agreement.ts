@@ -68,17 +68,20 @@ function grantsTo(lake: Lake, person: string): Grant[] {
 function tablesOf(lake: Lake, grant: Grant): Table[] {
   return lake.tables.filter((table) =>
     columnsOf(table).some((column) =>
-      ROWS.some((row) =>
-        gives(lake, grant, { ...cellOn(table, 'SELECT'), column, row }),
-      ),
+      ROWS.some((row) => gives(lake, grant, { ...cellOn(table, 'SELECT'), column, row })),
     ),
   );
 }
 
 function writesThrough(lake: Lake, person: string, link: Link): boolean {
   const behind = namesIn(lake, link.account).filter((name) => name.link === link);
-  return grantsTo(lake, person).some((grant) => !grant.permissions.includes('ALL') && behind.some(({ table }) =>
-    ['INSERT', 'DELETE'].some((permission) => gives(lake, grant, cellOn(table, permission)))));
+  return grantsTo(lake, person).some(
+    (grant) =>
+      !grant.permissions.includes('ALL') &&
+      behind.some(({ table }) =>
+        ['INSERT', 'DELETE'].some((permission) => gives(lake, grant, cellOn(table, permission))),
+      ),
+  );
 }
 
 function mayHaveName(lake: Lake, person: string, { link }: Name): boolean {
@@ -105,7 +108,9 @@ function expectationsOf(lake: Lake, person: string): Expectation[] {
       )
       .filter((alike) => alike.length > 0);
   return [
-    ...links.filter((link) => !writesThrough(lake, person, link)).map((link) => ({ link, names: names.filter((name) => name.link === link) })),
+    ...links
+      .filter((link) => !writesThrough(lake, person, link))
+      .map((link) => ({ link, names: names.filter((name) => name.link === link) })),
     ...grantsTo(lake, person)
       .flatMap((grant) => kindsOf(tablesOf(lake, grant)))
       .flatMap((tables): Expectation[] => {

@@ -259,7 +259,8 @@ export function outcomeOf(lake: Lake, world: World, { principal, name, column }:
     const works = (base: TableName, read?: string): boolean =>
       outcomeOf(lake, world, { principal, name: fullName(base), column: read }) === 'works';
     // AWS does not say whether a view's `SELECT *` narrows to the reader's columns, as a query's does.
-    const suffices = (base: TableName): boolean => table.columns.every((each) => works(base, each)) || (works(base) && world.is("a view's * narrows"));
+    const suffices = (base: TableName): boolean =>
+      table.columns.every((each) => works(base, each)) || (works(base) && world.is("a view's * narrows"));
     return table.view.of.every(suffices) ? 'works' : "view's table fails";
   }
 

@@ -247,7 +247,9 @@ function filterEntries(lake: Lake, account: string): Entry[] {
 function tagEntries(lake: Lake): Entry[] {
   // A key that a lake attaches nowhere would be taken for one that another app attaches.
   const keys = new Set(lake.grants.flatMap(({ expression = {} }) => Object.keys(expression)));
-  const spare = [...keys].filter((key) => !lake.tags.some((tag) => tag.key === key)).map((key) => ({ at: 'archive', key, value: 'a' }));
+  const spare = [...keys]
+    .filter((key) => !lake.tags.some((tag) => tag.key === key))
+    .map((key) => ({ at: 'archive', key, value: 'a' }));
   return [...lake.tags, ...spare].map(({ at, key, value }) => {
     const [database, table, column] = at.split('.');
     const kind = column ? 'columns' : table ? 'table' : 'database';
