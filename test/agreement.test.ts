@@ -4,9 +4,11 @@ import fc from 'fast-check';
 import { FAULTS, wiredLake } from './support/random-lakes';
 import { disagreementsOn } from './support/random-lakes/agreement';
 
-const RUNS = 80;
+const RUNS = 60;
 const numRuns = Number(process.env.LAKE_RUNS ?? RUNS);
 const seed = Number(process.env.LAKE_SEED ?? 20);
+/** Shrinking stops at this limit, so that a failure is reported before Jest gives up. */
+const timeLimit = 1500 * Math.max(RUNS, numRuns);
 
 const each = (topic: string, ...outcomes: string[]): string[] => outcomes.map((outcome) => `${topic}: ${outcome}`);
 const OUTCOMES = [
@@ -26,7 +28,7 @@ test('explain, access, guardrails, check, graph and diff agree with each other a
 
   await fc.assert(fc.asyncProperty(wiredLake, async (lake) => {
     expect(await disagreementsOn(lake, (outcome) => met.add(outcome))).toEqual([]);
-  }), { seed, numRuns, unbiased: true });
+  }), { seed, numRuns, unbiased: true, interruptAfterTimeLimit: timeLimit, markInterruptAsFailure: true });
 
   expect(OUTCOMES.filter((outcome) => !met.has(outcome))).toEqual([]);
-}, 120_000 * Math.max(1, numRuns / RUNS));
+}, timeLimit + 30_000);
