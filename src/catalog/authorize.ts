@@ -39,9 +39,9 @@ export type Authorization<S> = {
   | { readonly answer: 'no' | 'cannot-tell'; readonly cause: DenialCause }
 );
 
-/** Whether some statements allow a call, and whether a permissions boundary limits what they allow. */
+/** Whether some statements allow a call, and whether they do so whatever a permissions boundary allows. */
 interface Allowance<S> extends StatementMatch<S> {
-  readonly isBounded: boolean;
+  readonly isUnbounded?: boolean;
 }
 
 /**
@@ -53,18 +53,17 @@ export function authorize<S extends Statement>(
   caller: Caller<S>, need: IamNeed, resource?: PolicyResource<S>,
 ): Authorization<S> {
   const { principal, policies, boundaries } = caller;
-  const denials = [
-    policies.matching('Deny', need),
-    ...resource ? [statementsFor(resource.policy, principal, 'or its account').matching('Deny', need)] : [],
-  ];
-  const denies = denials.flatMap(({ statements }) => statements);
-  const denied = anyOf(...denials.map(({ match }) => match));
+  const ownDenial = policies.matching('Deny', need);
+  const denial = resource ? either(ownDenial, statementsFor(resource.policy, principal, 'or its account').matching('Deny', need))
+    : ownDenial;
+  const { match: denied, statements: denies } = denial;
   const own = policies.matching('Allow', need);
-  const allowance = resource ? allowanceOn(resource, principal, own, need) : { ...own, isBounded: true };
-  const bounded = allOf(...boundaries.map((boundary) => allOf(
-    allowance.isBounded ? boundary.matching('Allow', need).match : 'same',
+  const allowance: Allowance<S> = resource ? allowanceOn(resource, principal, own, need) : own;
+  const bounded = boundaries.reduce<Match>((soFar, boundary) => allOf(
+    soFar,
+    allowance.isUnbounded ? 'same' : boundary.matching('Allow', need).match,
     not(boundary.matching('Deny', need).match),
-  )));
+  ), 'same');
   const allows = allowance.statements;
   const refusal = (answer: 'no' | 'cannot-tell', cause: DenialCause): Authorization<S> =>
     ({ answer, cause, allows, denies });
@@ -81,6 +80,10 @@ export function authorize<S extends Statement>(
   return { answer: 'yes', allows, denies };
 }
 
+function either<S>(a: StatementMatch<S>, b: StatementMatch<S>): StatementMatch<S> {
+  return { match: anyOf(a.match, b.match), statements: [...a.statements, ...b.statements] };
+}
+
 function isRead({ unread }: Statement): boolean {
   return unread === undefined;
 }
@@ -93,18 +96,17 @@ function allowanceOn<S extends Statement>(
   const byBoth = allOf(own.match, toAccount.match);
   const isAtHome = caller.account === undefined ? 'unknown' : compare(caller.account, resource.account);
   if (isAtHome === 'different') {
-    return { match: byBoth, statements: byBoth === 'different' ? [] : own.statements, isBounded: true };
+    return { match: byBoth, statements: byBoth === 'different' ? [] : own.statements };
   }
   const toCaller = statementsFor(resource.policy, caller, 'itself').matching('Allow', need);
   const atHome = anyOf(toCaller.match, resource.mustDelegate ? byBoth : own.match);
   // A boundary limits what a resource's policy gives to a role's ARN, and not what it gives to a user or to everyone.
   const isUnbounded = ({ identities, unread }: ResourceStatement): boolean =>
     !unread && (caller.kind === 'user' || identities.includes('*'));
-  const unbounded = toCaller.statements.filter(isUnbounded);
   return {
     match: isAtHome === 'same' || atHome === byBoth ? atHome : 'unknown',
     statements: [...own.statements, ...toCaller.statements],
-    isBounded: unbounded.length === 0,
+    isUnbounded: toCaller.statements.some(isUnbounded),
   };
 }
 

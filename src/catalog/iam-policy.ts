@@ -1,6 +1,6 @@
 import { remember } from './collections';
 import { Patterns, Statement } from './policy-statements';
-import { allOf, anyOf, asGlob, isOpaque, Match, not } from './symbolic';
+import { anyOf, asGlob, isOpaque, Match, not } from './symbolic';
 
 /** Matching takes the product of the two lengths, and IAM takes no ARN of more than 2,048 characters. */
 const MAX_MATCHING_WORK = 2048 * 2048;
@@ -44,14 +44,15 @@ export class PolicySet<S extends Statement> {
 
   public matching(effect: 'Allow' | 'Deny', need: IamNeed): StatementMatch<S> {
     if (effect === 'Deny' && !this.mayDeny) return this.rest?.matching(effect, need) ?? NO_MATCH;
-    const statements: S[] = [];
-    for (const { statement, action, arns } of this.about(need.action)) {
-      if ((statement.effect ?? effect) !== effect) continue;
-      const isSure = statement.effect !== undefined && !statement.isConditional;
-      const match = allOf(action, arns.match(need.arn), isSure ? 'same' : 'unknown');
-      if (match === 'same') return { match, statements: [statement] };
-      if (match === 'unknown') statements.push(statement);
+    const about = this.about(need.action);
+    // Most calls are settled here, which spares comparing an unknown name with every pattern.
+    for (const { statement, action, arns } of about) {
+      const isSure = action === 'same' && statement.effect === effect && !statement.isConditional;
+      if (isSure && arns.surelyMatch(need.arn)) return { match: 'same', statements: [statement] };
     }
+    const statements = about
+      .filter(({ statement, arns }) => (statement.effect ?? effect) === effect && arns.match(need.arn) !== 'different')
+      .map(({ statement }) => statement);
     const rest = this.rest?.matching(effect, need) ?? NO_MATCH;
     if (statements.length === 0 || rest.match === 'same') return rest;
     return { match: 'unknown', statements: statements.concat(rest.statements) };
@@ -96,25 +97,33 @@ class ArnPatterns {
 
   private readonly exact: ReadonlySet<string>;
   private readonly wild: readonly string[];
+  private readonly matchers: ReadonlyArray<(text: string) => boolean>;
 
   private constructor(private readonly listed: Patterns) {
     this.exact = new Set(listed.patterns.filter((pattern) => !pattern.includes('${')));
-    this.wild = listed.patterns.filter((pattern) => /[*?$\0]/.test(pattern));
+    this.wild = listed.patterns.filter((pattern) => /[*?$\0]/.test(pattern)).map(asArnGlob);
+    this.matchers = this.wild.map(matcherOf);
+  }
+
+  public surelyMatch(arn: string): boolean {
+    return this.listed.isNegated ? this.match(arn) === 'same' : this.surelyList(arn);
   }
 
   public match(arn: string): Match {
-    return negated(this.exact.has(arn) ? 'same' : this.matchByPattern(arn), this.listed);
+    return negated(this.surelyList(arn) ? 'same' : this.mayList(arn) ? 'unknown' : 'different', this.listed);
   }
 
-  private matchByPattern(arn: string): Match {
-    const candidates = isOpaque(arn) ? this.listed.patterns : this.wild;
-    const text = arn.replace(/[*?$]/g, plain);
-    let best: Match = 'different';
-    for (const pattern of candidates) {
-      best = anyOf(best, matchesArn(pattern, text));
-      if (best === 'same') break;
-    }
-    return best;
+  private surelyList(arn: string): boolean {
+    if (this.exact.has(arn)) return true;
+    const text = this.wild.length === 0 ? arn : withPlainWildcards(arn);
+    return this.matchers.some((matches) => matches(text));
+  }
+
+  private mayList(arn: string): boolean {
+    const text = withPlainWildcards(arn);
+    const isOpen = isOpaque(text);
+    return (isOpen ? this.listed.patterns.map(asArnGlob) : this.wild).some((glob) =>
+      isTooLong(glob, text) || ((isOpen || isOpaque(glob) || glob.includes('${')) && mayMeet(glob, text)));
   }
 }
 
@@ -123,12 +132,16 @@ function plain(character: string): string {
   return `\u0002${character.charCodeAt(0)}`;
 }
 
-/** @param text an ARN whose wildcards are made plain */
-function matchesArn(pattern: string, text: string): Match {
-  if (pattern.length * text.length > MAX_MATCHING_WORK) return 'unknown';
-  const glob = pattern.replace(/\$\{([*?$])\}/g, (_, character) => plain(character));
-  if (globsMeet(glob, text)) return 'same';
-  return (isOpaque(glob) || isOpaque(text) || glob.includes('${')) && mayMeet(glob, text) ? 'unknown' : 'different';
+function withPlainWildcards(arn: string): string {
+  return /[*?$]/.test(arn) ? arn.replace(/[*?$]/g, plain) : arn;
+}
+
+function asArnGlob(pattern: string): string {
+  return pattern.replace(/\$\{([*?$])\}/g, (_, character) => plain(character));
+}
+
+function isTooLong(glob: string, text: string): boolean {
+  return glob.length * text.length > MAX_MATCHING_WORK;
 }
 
 /** Compares field by field where both have all of theirs, so that an unknown account cannot stand in for a name. */
@@ -141,11 +154,31 @@ function mayMeet(pattern: string, arn: string): boolean {
 
 /** Whether some text matches both globs. */
 export function globsMeet(a: string, b: string): boolean {
-  const isWild = (character: string): boolean => character === '*' || character === '?';
   let start = 0;
   while (start < a.length && a[start] === b[start] && !isWild(a[start])) start++;
   if (!isWild(a[start]) && !isWild(b[start])) return start === a.length && start === b.length;
   return a.slice(start) === '*' || b.slice(start) === '*' || restsMeet(a.slice(start), b.slice(start));
+}
+
+function isWild(character: string): boolean {
+  return character === '*' || character === '?';
+}
+
+/** Whether a text with no wildcard matches a glob. Taking each piece between stars as early as it comes loses nothing. */
+function matcherOf(glob: string): (text: string) => boolean {
+  if (glob.includes('?') || !glob.includes('*')) return (text) => !isTooLong(glob, text) && globsMeet(glob, text);
+  const [first, ...middle] = glob.split('*');
+  const last = middle.pop() ?? '';
+  return (text) => {
+    if (!text.startsWith(first) || !text.endsWith(last)) return false;
+    let end = first.length;
+    for (const piece of middle) {
+      const start = text.indexOf(piece, end);
+      if (start < 0) return false;
+      end = start + piece.length;
+    }
+    return end <= text.length - last.length;
+  };
 }
 
 function restsMeet(a: string, b: string): boolean {

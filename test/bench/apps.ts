@@ -36,6 +36,8 @@ function addTeam(team: number) {
     sales.grants.read(grantee, { tables, columns: Object.fromEntries(tables.slice(0, 4).map((table) => [table, ['id', 'total']])) });
     events.grants.read(grantee);
     rates.grants.read(grantee);
+    const onLocal = [':catalog', `:database/local_${team}`, `:table/local_${team}/*`].map((end) => `arn:aws:glue:*:*${end}`);
+    grantee.addToPrincipalPolicy(new iam.PolicyStatement({ actions: ['glue:Get*'], resources: onLocal }));
     const byTags = ['gold', 'silver'].map((value) => LakeTagExpression.tables({ [`tier_${team}`]: [value] }));
     for (const resource of [...tables.slice(0, 3).map((table) => local.table(table)), ...byTags]) {
       set.add({ grantee, resource, permissions: [LakePermission.SELECT] });

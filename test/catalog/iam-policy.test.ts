@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { PolicySet } from '../../src/catalog';
+import { matchesResource, PolicySet } from '../../src/catalog';
 import { globsMeet } from '../../src/catalog/iam-policy';
 import { opaque } from '../../src/catalog/symbolic';
 
@@ -35,4 +35,10 @@ test.each<[string, object, string]>([
   const statement = { effect: 'Allow', actions: listing('glue:GetTable'), resources: listing(ARN), isConditional: false, ...change };
 
   expect(new PolicySet([statement]).matching('Allow', { action: 'glue:GetTable', arn: ARN }).match).toBe(expected);
+});
+
+test('a pattern takes in an ARN exactly when the two meet as globs', () => {
+  fc.assert(fc.property(fc.stringMatching(/^[ab*?]{0,5}$/), fc.stringMatching(/^[ab]{0,5}$/), (pattern, arn) => {
+    expect(matchesResource(listing(pattern), arn)).toBe(globsMeet(pattern, arn) ? 'same' : 'different');
+  }), { seed: 11, numRuns: 1000 });
 });

@@ -68,6 +68,7 @@ describe('explain', () => {
     expectKeys('explain',
       await ask(lake, 'analyst', 'sales_link.orders'),
       await ask(lake, 'analyst', 'sales_link.orders', '--call', 'SearchTables'),
+      await ask(lake, 'analyst', 'sales_link.orders', '--call', 'GetTable'),
       await ask(lake, 'guest', 'sales.orders'),
       await ask(lake, 'intern', 'legacy.orders_link'));
   });
@@ -251,12 +252,12 @@ describe('snapshot version 2', () => {
     const optedOut = fileWith('lake.json', { ...stored, catalogs: [{ ...stored.catalogs[0], optIns: [] }] });
     const storage = async (file: string): Promise<string> => {
       const { explanations } = await printedJson('explain', file, '--principal', 'analyst', '--name', 'legacy.events');
-      return explanations[0].steps.find(({ piece }: any) => piece === 'storage').answer;
+      return explanations[0].steps.find(({ piece }: any) => piece === 'storage').message;
     };
 
     // The table is in a hybrid location, where a grant opens the files only to those who have opted in.
-    expect(await storage(SNAPSHOT_V2)).toBe('yes');
-    expect(await storage(optedOut)).not.toBe('yes');
+    expect(await storage(SNAPSHOT_V2)).not.toMatch(/opted in/);
+    expect(await storage(optedOut)).toMatch(/opted in/);
   });
 
   test('"verify --save" writes each of its keys, and what it writes gives the same access', async () => {

@@ -1,17 +1,21 @@
 import { Reason } from './right';
 import {
   Answer, answerFor, Authorization, authorize, compare, IamNeed, isLakeServiceLinkedRole, mayAllowAnywhere,
-  PolicyResource, Principal, s3PathOf, uniqueBy, unreadStatement, worstAnswer,
+  PolicyResource, Principal, remember, s3PathOf, uniqueBy, unreadStatement, worstAnswer,
 } from '../../catalog';
-import { isAwsManagedKey, Lake, PlacedStatement, siteKey } from '../model';
+import { IamCaller, isAwsManagedKey, Lake, PlacedStatement, Site, siteKey } from '../model';
 
 export type Verdict = Authorization<PlacedStatement>;
 
 export const DECRYPT = 'kms:Decrypt';
 
-/** IAM's verdict on a call that no resource's own policy has a say in. */
-export function authorizeCall({ roles }: Lake, principal: Principal, need: IamNeed): Verdict {
-  return authorize(roles.callerOf(principal), need);
+const verdictsByCaller = new WeakMap<IamCaller, Map<string, Map<string, Verdict>>>();
+
+/** IAM's verdicts on calls that no resource's own policy has a say in. A reader's queries share most of their needs. */
+export function authorizerOf({ roles }: Lake, principal: Principal): (need: IamNeed) => Verdict {
+  const caller = roles.callerOf(principal);
+  const byAction = remember(verdictsByCaller, caller, () => new Map());
+  return (need) => remember(remember(byAction, need.action, () => new Map()), need.arn, () => authorize(caller, need));
 }
 
 /** Whether the inputs give a principal any statement that may allow one of some actions, on whatever resource. */
@@ -56,6 +60,9 @@ export function mayUseKey(lake: Lake, principal: Principal, key: string, actions
 
 /** The policies that some verdicts rest on. */
 export function policiesBehind(verdicts: readonly Verdict[]): Reason[] {
-  const sites = verdicts.flatMap(({ allows, denies }) => [...denies, ...allows]).flatMap(({ site }) => site ?? []);
-  return uniqueBy(new Set(sites), siteKey).map((site) => ({ basis: 'policy', site }));
+  const sites = new Set<Site>();
+  for (const { allows, denies } of verdicts) {
+    for (const { site } of denies.length > 0 ? [...denies, ...allows] : allows) if (site) sites.add(site);
+  }
+  return (sites.size > 1 ? uniqueBy(sites, siteKey) : [...sites]).map((site) => ({ basis: 'policy', site }));
 }

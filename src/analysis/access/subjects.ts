@@ -15,6 +15,10 @@ export interface Subject extends Located {
 }
 
 export function subjectId({ object, region }: Located): string {
+  const { kind, catalogId, database, table } = object;
+  // Nearly every call is for one of these two, which need no list to be built.
+  if (kind === 'database') return withoutLabels(`${region}\r${catalogId}\rdatabase\r${database}`);
+  if (kind === 'table' && table !== undefined) return withoutLabels(`${region}\r${catalogId}\rtable\r${database}\r${table}`);
   return withoutLabels([region, ...objectKey(object)].join('\r'));
 }
 
@@ -46,6 +50,10 @@ export function objectsOf(grant: Grant): CatalogObject[] {
 /** Every object that the templates create or mention. */
 export class Subjects {
   private readonly byId = new Map<string, Subject>();
+
+  /** One database of each name, which is nearly always the one that is wanted, and is found without building an id. */
+  private readonly databasesByName = new Map<string | undefined, Subject>();
+  private readonly mentioned = new Set<Subject>();
   private tablesByDatabase?: ReadonlyMap<string, Subject[]>;
   private readonly conditional: ReadonlyMap<string, Declared[]>;
 
@@ -96,6 +104,8 @@ export class Subjects {
   }
 
   public databaseOf({ object, region }: Located): Subject {
+    const known = this.databasesByName.get(object.database);
+    if (known?.object.catalogId === object.catalogId && known.region === region) return known;
     return this.at({ object: databaseOf(object), region });
   }
 
@@ -124,7 +134,10 @@ export class Subjects {
   private mention(object: CatalogObject, region: string): void {
     this.add(object, region);
     if (object.database === undefined) return;
+    if (this.mentioned.has(this.databaseOf({ object, region }))) return;
     const database = this.add(databaseOf(object), region);
+    this.mentioned.add(database);
+    this.databasesByName.set(object.database, database);
     if (!linkOf(database)) this.add(allTablesOf(object), region);
   }
 

@@ -7,6 +7,7 @@ Conditions:
 Resources:
   Role:
     Type: AWS::IAM::Role
+    Properties: { ManagedPolicyArns: ['arn:aws:iam::aws:policy/AmazonAthenaFullAccess'] }
   Read: &grant
     Type: AWS::LakeFormation::PrincipalPermissions
     Properties: &properties

@@ -14,7 +14,7 @@ const MESSAGE = "Onward grants SELECT on table 'sales_444455556666.données_2024
 
 const utf16 = (text: string) => Buffer.from(text, 'utf16le');
 
-describe.each([['yaml', YAML, 25], ['json', JSON_TEXT, 2]])('%s', (extension, text, line) => {
+describe.each([['yaml', YAML, 26], ['json', JSON_TEXT, 2]])('%s', (extension, text, line) => {
   test.each<[string, string, string | Buffer]>([
     ['as it is', extension, text],
     ['with a byte-order mark', extension, `\ufeff${text}`],

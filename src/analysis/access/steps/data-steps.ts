@@ -3,7 +3,7 @@ import {
   allOf, authorize, compare, fileArnAt, GlueCall, Located, OTHER_FILE, ownerOf, parsePrincipal, Principal,
 } from '../../../catalog';
 import { Lake, RegisteredLocation, Site } from '../../model';
-import { authorizeCall, bucketAt, DECRYPT, mayUseKey } from '../iam';
+import { authorizerOf, bucketAt, DECRYPT, mayUseKey } from '../iam';
 import { surelyHolds } from '../locations';
 import { AccessModel } from '../model';
 import { Reason } from '../right';
@@ -38,7 +38,7 @@ type Use = Pick<StepBase, 'answer' | 'isElsewhere'>;
 
 function useOfKey(lake: Lake, principal: Principal, key: string, actions: readonly string[]): Use {
   const isAllowedHere = lake.keys.find(key).length === 0
-    && actions.every((action) => authorizeCall(lake, principal, { action, arn: key }).answer === 'yes');
+    && actions.every((action) => authorizerOf(lake, principal)({ action, arn: key }).answer === 'yes');
   const isElsewhere = isAllowedHere || !lake.roles.creates(principal);
   return { answer: mayUseKey(lake, principal, key, actions), isElsewhere };
 }

@@ -1,6 +1,6 @@
-import { Answer, ANY_TABLE, CallNeed, DenialCause, OTHER_TABLE, Principal } from '../../../catalog';
+import { Answer, ANY_TABLE, CallNeed, DenialCause, IamNeed, OTHER_TABLE, Principal } from '../../../catalog';
 import { Lake } from '../../model';
-import { authorizeCall, policiesBehind, Verdict } from '../iam';
+import { authorizerOf, policiesBehind, Verdict } from '../iam';
 import { answerOfSteps, IamStep } from '../step';
 
 interface Judged {
@@ -15,10 +15,11 @@ const CAUSES: readonly DenialCause[] = ['denied', 'not-allowed', 'unread', 'boun
 
 /** Judges a call by identity policies and permissions boundaries. */
 export function iamStep(lake: Lake, principal: Principal, account: string, needs: readonly CallNeed[]): IamStep {
-  const all = needs.map((need) => judge(lake, principal, need));
+  const verdictOn = authorizerOf(lake, principal);
+  const all = needs.map((need) => judge(verdictOn, need));
   const answer = answerOfSteps(all);
   const step = { piece: 'iam' as const, answer, account, because: policiesBehind(all.map(({ verdict }) => verdict)) };
-  if (answer === 'yes') return { ...step, needs };
+  if (answer === 'yes') return { needs, ...step };
 
   const cause = CAUSES.find((each) => all.some((one) => one.answer === answer && one.verdict.cause === each));
   const unmet = all.filter((each) => each.answer !== 'yes' && each.verdict.cause === cause);
@@ -38,11 +39,11 @@ export function iamStep(lake: Lake, principal: Principal, account: string, needs
   };
 }
 
-function judge(lake: Lake, principal: Principal, need: CallNeed): Judged {
-  let verdict = authorizeCall(lake, principal, need);
+function judge(verdictOn: (need: IamNeed) => Verdict, need: CallNeed): Judged {
+  let verdict = verdictOn(need);
   if (verdict.answer !== 'no' && need.arn.includes(OTHER_TABLE)) {
     // A Deny of any one table is a Deny of some of "every table".
-    const onAny = authorizeCall(lake, principal, { ...need, arn: need.arn.replace(OTHER_TABLE, ANY_TABLE) });
+    const onAny = verdictOn({ ...need, arn: need.arn.replace(OTHER_TABLE, ANY_TABLE) });
     if (onAny.cause === 'denied') verdict = { ...onAny, answer: 'cannot-tell' };
   }
   if (need.necessity === 'optional' && verdict.cause !== 'denied') return { need, verdict, answer: 'yes' };

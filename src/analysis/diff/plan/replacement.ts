@@ -33,6 +33,11 @@ export const REPLACEMENTS: ReadonlyMap<string, Replacement> = new Map([
   [TYPES.managedPolicy, { by: ['Description', 'ManagedPolicyName', 'Path'] }],
   [TYPES.bucket, { by: ['BucketName', 'BucketNamePrefix', 'BucketNamespace', 'ObjectLockEnabled'] }],
   [TYPES.tableBucket, { by: ['TableBucketName'] }],
+  [TYPES.tableBucketPolicy, { by: ['TableBucketARN'] }],
+  [TYPES.s3Table, {
+    by: ['IcebergMetadata', 'OpenTableFormat', 'StorageClassConfiguration', 'TableBucketARN', 'WithoutMetadata'],
+  }],
+  [TYPES.s3TablePolicy, { by: ['TableARN'] }],
   [TYPES.bucketPolicy, { by: ['Bucket'] }],
   [TYPES.keyAlias, { by: ['AliasName'] }],
 ]);

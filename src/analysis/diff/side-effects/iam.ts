@@ -46,7 +46,7 @@ export function* iamFindings(compared: Compared, plan: Plan, data: LakeData): Ge
         severity: 'warning',
         at: news[0],
         message:
-          `The templates no longer allow ${describePrincipal(news[0].principal)} `
+          `The templates no longer surely allow ${describePrincipal(news[0].principal)} `
           + `${calls}, though it keeps the grants that need this.`,
         advice: 'Keep those statements, or see that a policy from elsewhere allows them before this is deployed.',
       };

@@ -14,7 +14,7 @@ export const linkWithoutDescribe: Rule = {
   fix: 'Grant DESCRIBE on the link.',
   page: guidePage('granting-link-permissions'),
   *check(lake: Lake): Generator<Problem> {
-    const unseen = new Set(lake.links.filter((link) => !Links.of(lake).isSeen(link) && !isGrantedWrongly(lake, link)));
+    const unseen = new Set(lake.links.filter((link) => !Links.of(lake).isSeen(link) && !isReportedElsewhere(lake, link)));
     for (const link of unseen) yield nobodySees(lake, link);
 
     const reported = new Set<string>();
@@ -42,8 +42,9 @@ export const linkWithoutDescribe: Rule = {
   },
 };
 
-/** A grant on the link with a permission that links do not take has a finding of its own. */
-function isGrantedWrongly(lake: Lake, link: Link, principal?: Principal): boolean {
+/** A link inside a database link has a finding of its own, as has a grant on a link that gives nothing. */
+function isReportedElsewhere(lake: Lake, link: Link, principal?: Principal): boolean {
+  if (lake.databaseLinkAround(link, link)) return true;
   return lake.grantsOnLink(link).some((grant) => !principal || comparePrincipals(grant.principal, principal) !== 'different');
 }
 
@@ -84,7 +85,7 @@ function linkHiddenFrom(lake: Lake, grant: KnownGrant): Link | undefined {
     // Most engines name a nested catalog of their own account without a link.
     const isRemote = ownerOf(link.target.object) !== ownerOf(link.object) || link.target.region !== link.region;
     if (isRemote && isReaderOf(grant, link) && !hidden?.marker) hidden = link;
-    return Links.of(lake).maySee(link, grant.principal) || isGrantedWrongly(lake, link, grant.principal);
+    return Links.of(lake).maySee(link, grant.principal) || isReportedElsewhere(lake, link, grant.principal);
   });
   return isSeen ? undefined : hidden;
 }

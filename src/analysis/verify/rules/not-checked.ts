@@ -52,8 +52,8 @@ function* partlyRead(place: ComparedPlace): Generator<Problem> {
 /** A caller's policy may be older than these calls, and must not start to fail a run. */
 function* closedCalls(place: ComparedPlace, { declared }: Comparison): Generator<Problem> {
   const { catalog, reading, live } = place;
-  const closed = (what: string, severity: Severity, actions: string[], more: string = ''): Problem => {
-    const fix = `Allow ${listOf(actions)} to the caller${more}.`;
+  const closed = (what: string, severity: Severity, actions: string[]): Problem => {
+    const fix = `Check that ${listOf(actions)} can be reached: the endpoint, and AWS_ENDPOINT_URL if it is set.`;
     return gap(place, actions[0], severity, `${what} were not checked: they could not be read.`, fix);
   };
   const hasOptIns = declared.migration.optIns.some((each) => isIn(each, place));
@@ -61,7 +61,7 @@ function* closedCalls(place: ComparedPlace, { declared }: Comparison): Generator
     yield closed('Opt-ins', hasOptIns ? 'warning' : 'info', ['lakeformation:ListLakeFormationOptIns']);
   }
   if (!catalog.deletedPrincipals) {
-    yield closed('Roles and users', 'info', ['iam:ListRoles', 'iam:ListUsers'], ', and install @aws-sdk/client-iam');
+    yield closed('Roles and users', 'info', ['iam:ListRoles', 'iam:ListUsers']);
   }
   if (!catalog.resourcePolicy) yield closed('Glue resource policies', 'info', ['glue:GetResourcePolicy']);
   if (reading.areTagsClosed) yield closed('Tags on objects', 'info', ['lakeformation:GetResourceLFTags']);

@@ -8,6 +8,7 @@ import { convertingStream, GOVERNED, ifOn, salesDatabase, TO_IAM, WITH_CONDITION
 const GLUE = allow('glue:Get*');
 const ACCESS = 'lakeformation:GetDataAccess';
 const READER = { ...GOVERNED, R: role('analyst', [GLUE]), G: grant(table('sales', 'orders'), ['SELECT']) };
+const HYBRID = { ...READER, Near: location('arn:aws:s3:::lake/sales', { HybridAccessEnabled: true }) };
 const holding = (...statements: object[]) => ({ ...READER, R: role('analyst', [GLUE, ...statements]) });
 
 testCases(readerWithoutDataAccess, [
@@ -19,6 +20,7 @@ testCases(readerWithoutDataAccess, [
   ['a reader by tags', 'warning at G', { ...READER, A: association(database('sales'), ['gold']), G: grant(tagged('TABLE'), ['SELECT']) }],
   ["a table under its database's location", 'warning at G',
     { ...READER, Db: salesDatabase({ LocationUri: 's3://lake/sales' }), G: grant(table('sales', 'returns'), ['SELECT']) }],
+  ['a hybrid location, under a table that IAM does not hold', 'warning at G', HYBRID],
   ['a role with no IAM here', 'info at G', { ...READER, R: role('analyst') }],
 
   ['the action by a wildcard', 'clean', holding(allow('lakeformation:Get*'))],
@@ -28,7 +30,7 @@ testCases(readerWithoutDataAccess, [
     source({ ...holding(ifOn(allow(ACCESS))), Location: { ...GOVERNED.Location, Condition: 'On' } }, {}, WITH_CONDITION)],
   ['only DESCRIBE', 'clean', { ...READER, G: grant(table('sales', 'orders'), ['DESCRIBE']) }],
   ['data that is not registered', 'clean', { ...READER, Location: location('arn:aws:s3:::lake/hr') }],
-  ['a nearer location in hybrid mode', 'clean', { ...READER, Near: location('arn:aws:s3:::lake/sales', { HybridAccessEnabled: true }) }],
+  ['a nearer location in hybrid mode', 'clean', { ...HYBRID, Db: salesDatabase({ CreateTableDefaultPermissions: undefined }) }],
   ['a table that is left to IAM', 'clean', { ...READER, Db: salesDatabase({ CreateTableDefaultPermissions: TO_IAM }) }],
   ['a stream that reads only the schema', 'clean', { ...READER, S: convertingStream({}, { RoleARN: roleArn('analyst') }) }],
 ]);
