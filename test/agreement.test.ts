@@ -14,7 +14,7 @@ const each = (topic: string, ...outcomes: string[]): string[] => outcomes.map((o
 const OUTCOMES = [
   ...each('query', 'works', ...FAULTS),
   ...each('route', 'grant', 'write', 'iam-only', 'files', 'view'),
-  ...each('files', 'role', 'user', 'group', 'account'),
+  ...each('files', 'role', 'user', 'group', 'account', 'beside a conditional Deny'),
   ...each('explain', 'yes', 'no', 'cannot-tell'),
   ...each('access', 'yes', 'cannot-tell'),
   ...each('guardrail', 'passes', 'fails'),

@@ -84,6 +84,11 @@ function writesThrough(lake: Lake, person: string, link: Link): boolean {
   );
 }
 
+function hasConditionalDeny({ identities }: Lake, principal: string): boolean {
+  const statements = identities.find(({ arn }) => arn === principal)?.statements ?? [];
+  return statements.some(({ effect, condition, actions }) => effect === 'Deny' && condition && /^s3/.test(actions[0]));
+}
+
 function mayHaveName(lake: Lake, person: string, { link }: Name): boolean {
   return !link || inEveryWorld((world) => seesLink(lake, world, person, link)).includes(true);
 }
@@ -240,6 +245,7 @@ async function compareAccess(comparison: Comparison): Promise<void> {
         : (/:(role|user|group)\//.exec(principal)?.[1] ?? 'group');
       met(`route: ${route}`);
       if (route === 'files') met(`files: ${kindOfPrincipal}`);
+      if (route === 'files' && hasConditionalDeny(lake, principal)) met('files: beside a conditional Deny');
       const shown = rights
         .filter((right) => namesFor(principal, route, table).includes(right.principal.identifier))
         .flatMap((right) => columnsRead(right, table));

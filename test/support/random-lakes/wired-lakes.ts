@@ -115,6 +115,8 @@ const personPlan = fc.record({
   }),
   dataAccess: weighted({ allowed: 18, none: 2, onTables: 1, conditional: 1 }),
   files: seldom(2, sometimesConditional(FILE_STATEMENTS)),
+  /** A Deny under a condition must not hide that someone may read the files. */
+  hasConditionalFileDenial: oneIn(5),
   denials: seldom(4, sometimesConditional(DENIALS)),
   boundary: weighted({ none: 14, wide: 1, noFiles: 1, noDataAccess: 1, denying: 1, unread: 1 }),
   managed: weighted({ none: 10, ReadOnlyAccess: 1, unread: 1 }),
@@ -211,6 +213,7 @@ function withoutUnknowns(plan: Plan): Plan {
       ...each,
       dataAccess: but(each.dataAccess, 'conditional', 'allowed'),
       files: always(each.files),
+      hasConditionalFileDenial: false,
       denials: always(each.denials),
       boundary: but(each.boundary, 'unread', 'none'),
       managed: but(each.managed, 'unread', 'none'),
@@ -343,6 +346,7 @@ function identitiesOf(arn: string, person: Person, tables: readonly Table[], lin
       conditional: [{ ...allow([GET_DATA_ACCESS]), condition: 'vpc-1' }],
     }[person.dataAccess],
     ...person.files,
+    ...(person.hasConditionalFileDenial ? [{ ...deny(['s3:*', 's3tables:*']), condition: 'vpc-3' }] : []),
   ];
   const own = {
     arn,
