@@ -1,6 +1,7 @@
 import { arnsOf, OTHER_TABLE } from './glue-arns';
 import { GLUE_CALLS, GlueCall, QUERY } from './glue-calls';
 import { IamNeed } from './iam-policy';
+import { tableBucketOf } from './names';
 import { databaseOf, Located } from './objects';
 
 /**
@@ -52,6 +53,9 @@ export function callNeeds(facts: CallFacts): CallNeed[] {
 
   return [
     ...onBothSides('glue:GetTable', 'required'),
+    // https://docs.aws.amazon.com/redshift/latest/dg/querying-s3Tables.html
+    ...tableBucketOf(actsOn.object.catalogId) === undefined ? [] : catalogArnsOf(actsOn, partition)
+      .map((arn): CallNeed => ({ action: 'glue:GetCatalog', arn, necessity: 'likely' })),
     ...isPartitioned === false ? [] : onBothSides('glue:GetPartitions', isPartitioned ? 'required' : 'unsure'),
     ...onBothSides('glue:GetDatabase', 'optional', ({ object, region }) => ({ object: databaseOf(object), region })),
     ...credentials ? [{ action: GET_DATA_ACCESS, arn: '*', necessity: credentials }] : [],
@@ -75,3 +79,7 @@ export function callNeeding(permission: string | undefined, on: GlueCall['takes'
 }
 
 export const QUERY_CALL = callNeeding('SELECT', 'table');
+
+function catalogArnsOf({ object: { catalogId }, region }: Located, partition: string): string[] {
+  return arnsOf({ object: { kind: 'catalog', catalogId }, region }, partition, OTHER_TABLE);
+}

@@ -3,7 +3,7 @@ import { permissionsOf } from './granted-rights';
 import { Locations } from './locations';
 import { doubted, newRight, Reason, Right } from './right';
 import { isTable, linkOf, Subject, Subjects } from './subjects';
-import { groupBy, IAM_ALLOWED_PRINCIPALS, placeName } from '../../catalog';
+import { groupBy, IAM_ALLOWED_PRINCIPALS, placeName, tableBucketOf } from '../../catalog';
 import {
   coexist, Declared, DefaultControl, isDeployedWith, isInForceFor, isLink, isResource, Lake, Settings, Site,
 } from '../model';
@@ -78,9 +78,9 @@ export class IamControl {
   public defaultFor(subject: Subject): Default | undefined {
     const database = this.subjects.databaseOf(subject).definition;
     const created = subject.definition ?? database;
-    if (!created || !isResource(created) || (isLink(created) && (!subject.definition || created.isImported))) {
-      return undefined;
-    }
+    // A table bucket has no such defaults.
+    if (!created || !isResource(created) || tableBucketOf(subject.object.catalogId) !== undefined) return undefined;
+    if (isLink(created) && (!subject.definition || created.isImported)) return undefined;
     const key = isTable(subject) ? 'tableDefault' : 'databaseDefault';
     const ofAccount = (this.settings.get(placeOfSite(created)) ?? [])
       .filter((site) => site[key] !== 'unset' && isInForceFor(site, created))

@@ -1,6 +1,6 @@
 import { Doubt } from './doubt';
 import { FilePatterns, isGivenByInputs } from './file-patterns';
-import { bucketAt, Verdict } from './iam';
+import { bucketAt, GET_OBJECT, GET_TABLE_DATA, s3TableOf, Verdict } from './iam';
 import { AccessModel } from './model';
 import { doubted, newRight, Right } from './right';
 import { Subject } from './subjects';
@@ -10,9 +10,6 @@ import {
   uniqueBy,
 } from '../../catalog';
 import { PlacedPolicy, PlacedStatement, siteKey } from '../model';
-
-const GET_OBJECT = 's3:GetObject';
-const GET_TABLE_DATA = 's3tables:GetTableData';
 
 /** A bucket that no policy names, so that only a statement on every bucket takes it in. */
 const OTHER_BUCKET = `s3://${generated('other bucket', '*')}`;
@@ -63,7 +60,7 @@ export class FileReaders {
     const files = this.model.locations.filesOf(table);
     switch (files.kind) {
       case 'none': return together([]);
-      case 'table-bucket': return this.inStore(this.inTableBucket(table, files.bucket));
+      case 'table-bucket': return this.inStore(this.inTableBucket(table));
       case 'stated': return together(files.addresses.flatMap((address) => this.at(address, table)));
       case 'unread': {
         const key = `${this.model.subjects.databaseOf(table).id} ${table.object.kind}`;
@@ -89,7 +86,7 @@ export class FileReaders {
     ];
     const isCreated = database.definition !== undefined;
     const { key, rights } = together([
-      ...[...new Set(likely)].flatMap((address) => this.at(address, table)),
+      ...[...new Set([...likely, ...mayExist ? [OTHER_BUCKET] : []])].flatMap((address) => this.at(address, table)),
       ...mayExist && (!isCreated || likely.length === 0) ? [this.inAnyBucket(table, isCreated)] : [],
     ]);
     return { key: `unread ${key}`, rights: rights.map((right) => doubted(right, { kind: 'unread-location' })) };
@@ -114,16 +111,9 @@ export class FileReaders {
     return [this.inStore({ action: GET_OBJECT, anyFile, otherFile, resource })];
   }
 
-  /** The ARN of a table ends in an id that S3 Tables makes up, so a policy on any other table may be on this one. */
-  private inTableBucket(table: Subject, bucket: string): Store {
-    const { lake: { storage }, locations } = this.model;
-    const { object, region } = table;
-    const account = ownerOf(object);
-    const bucketArn = `arn:${this.partition}:s3tables:${region}:${account}:bucket/${bucket}`;
-    const arn = storage.s3TableArnOf(bucketArn, object.database ?? '', object.table ?? '');
-    const [anyFile, otherFile] = [ANY_FILE, OTHER_FILE].map((id) => arn ?? `${bucketArn}/table/${id}`);
-    const policy = storage.s3TablesPolicyOf(bucketArn, anyFile, locations.tableBucketOf(table) !== undefined);
-    return { action: GET_TABLE_DATA, anyFile, otherFile, resource: { account, policy, mustDelegate: false } };
+  private inTableBucket(table: Subject): Store {
+    const [any, other] = [ANY_FILE, OTHER_FILE].map((id) => s3TableOf(this.model, table, id));
+    return { action: GET_TABLE_DATA, anyFile: any.arn, otherFile: other.arn, resource: any.resource };
   }
 
   private inStore(store: Store): KeyedReaders {

@@ -1,13 +1,17 @@
+import { AccessModel } from './model';
 import { Reason } from './right';
+import { Subject } from './subjects';
 import {
-  Answer, answerFor, Authorization, authorize, compare, IamNeed, isLakeServiceLinkedRole, mayAllowAnywhere,
-  PolicyResource, Principal, remember, s3PathOf, uniqueBy, unreadStatement, worstAnswer,
+  Answer, answerFor, Authorization, authorize, compare, IamNeed, isLakeServiceLinkedRole, mayAllowAnywhere, ownerOf,
+  PolicyResource, Principal, remember, s3PathOf, tableBucketOf, uniqueBy, unreadStatement, worstAnswer,
 } from '../../catalog';
-import { IamCaller, isAwsManagedKey, Lake, PlacedStatement, Site, siteKey } from '../model';
+import { asTable, IamCaller, isAwsManagedKey, Lake, PlacedStatement, Site, siteKey } from '../model';
 
 export type Verdict = Authorization<PlacedStatement>;
 
 export const DECRYPT = 'kms:Decrypt';
+export const GET_OBJECT = 's3:GetObject';
+export const GET_TABLE_DATA = 's3tables:GetTableData';
 
 const verdictsByCaller = new WeakMap<IamCaller, Map<string, Map<string, Verdict>>>();
 
@@ -28,6 +32,19 @@ export function bucketAt({ storage }: Lake, address: string, owner: string): Pol
   const policy = storage.policyOf(s3PathOf(address)?.bucket ?? '');
   const site = storage.bucketsAt(address)[0] ?? policy[0]?.site;
   return { account: site?.place.account ?? owner, policy, mustDelegate: false };
+}
+
+/** A table of S3 Tables as IAM sees it. Where the inputs do not create the table, `id` stands for the end of its ARN. */
+export function s3TableOf(
+  { lake, locations }: AccessModel, table: Subject, id: string,
+): { arn: string; resource: PolicyResource<PlacedStatement> } {
+  const account = ownerOf(table.object);
+  const partition = lake.templates[0]?.place.partition ?? 'aws';
+  const bucketArn = `arn:${partition}:s3tables:${table.region}:${account}:bucket/${tableBucketOf(table.object.catalogId)}`;
+  const own = asTable(table.definition)?.s3TableArn;
+  const arn = own?.startsWith(bucketArn) ? own : `${bucketArn}/table/${id}`;
+  const policy = lake.storage.s3TablesPolicyOf(bucketArn, arn, locations.tableBucketOf(table) !== undefined);
+  return { arn, resource: { account, policy, mustDelegate: false } };
 }
 
 /**

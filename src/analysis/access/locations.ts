@@ -1,6 +1,6 @@
 import { isTable, linkOf, Subject, Subjects } from './subjects';
 import { allOf, compare, holdsAddress, Located, ownerOf, remember, tableBucketOf } from '../../catalog';
-import { asTable, isDeployedWith, isLink, Lake, RegisteredLocation, Site, TableBucket } from '../model';
+import { asTable, isDeployedWith, isLink, isResource, Lake, RegisteredLocation, Site, TableBucket } from '../model';
 
 const TABLE_BUCKET = /:s3tables:[^:]*:[^:]*:bucket\/(.+)$/;
 
@@ -9,7 +9,7 @@ const arnOf = ({ object }: RegisteredLocation): string => object.locationArn ?? 
 /** Where a table's files lie. A caller has to say what it does where no input gives that. */
 export type Files =
   | { readonly kind: 'none' }
-  | { readonly kind: 'table-bucket'; readonly bucket: string }
+  | { readonly kind: 'table-bucket' }
   /** More than one address only where a condition chooses among them. */
   | { readonly kind: 'stated'; readonly addresses: readonly string[] }
   /** Engines put a new table under its database's location, if that has one. */
@@ -27,8 +27,7 @@ export class Locations {
 
   public filesOf(table: Subject): Files {
     if (!isTable(table) || linkOf(table) || asTable(table.definition)?.isView) return { kind: 'none' };
-    const bucket = tableBucketOf(table.object.catalogId);
-    if (bucket !== undefined) return { kind: 'table-bucket', bucket };
+    if (tableBucketOf(table.object.catalogId) !== undefined) return { kind: 'table-bucket' };
     const addresses = this.subjects.formsOf(table.definition).map((form) => asTable(form)?.address);
     if (addresses.length > 0 && addresses.every((each) => each !== undefined)) return { kind: 'stated', addresses };
     const { definition } = this.subjects.databaseOf(table);
@@ -90,10 +89,12 @@ export class Locations {
       allOf(compare(created, name), compare(place.account, ownerOf(located.object)), compare(place.region, located.region)));
   }
 
-  /** The same, unless the inputs surely register it. */
-  public unregisteredBucketOf(located: Located): TableBucket | undefined {
-    const bucket = this.tableBucketOf(located);
-    return bucket && this.ofTableBucket(located).some(({ conditions }) => conditions.length === 0) ? undefined : bucket;
+  /** What the inputs create of the table bucket that a table lies in, unless they surely register that. */
+  public unregisteredBucketOf(table: Subject): Site | undefined {
+    if (tableBucketOf(table.object.catalogId) === undefined) return undefined;
+    if (this.ofTableBucket(table).some(({ conditions }) => conditions.length === 0)) return undefined;
+    const site = this.tableBucketOf(table) ?? table.definition ?? this.subjects.databaseOf(table).definition;
+    return site && isResource(site) ? site : undefined;
   }
 
   /** The registrations that certainly hold the table bucket which an object lies in. */

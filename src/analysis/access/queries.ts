@@ -1,3 +1,4 @@
+import { TableClasses } from './classes/tables';
 import { Links } from './links';
 import { AccessModel } from './model';
 import { viewStepsFor } from './path';
@@ -49,6 +50,7 @@ export class Queries {
   private readonly links: Links;
   private readonly reached = new Map<string, GrantedTable[]>();
   private readonly reachedByDatabase = new Map<GrantedTable[], Map<string, GrantedTable[]>>();
+  private readonly samples = new Map<string, Subject[]>();
   private readonly classes = new Map<string, string>();
 
   private constructor(private readonly model: AccessModel) {
@@ -195,6 +197,15 @@ export class Queries {
     return { link, steps };
   }
 
+  /** One of each class of a database's tables, which unknown names and tags may reach. */
+  private samplesIn(database: Subject): Subject[] {
+    const { model } = this;
+    return remember(this.samples, database.id, () => uniqueBy(
+      model.subjects.tablesIn(database).filter((table) => !linkOf(table)),
+      (table) => TableClasses.of(model).keyOf(table, true) ?? table,
+    ));
+  }
+
   /** A first filter: the subjects in a database that the principal's grants can be about. */
   private* candidatesIn(principal: Principal, target: Subject, isWide: boolean): Generator<GrantedTable> {
     const { lake, subjects } = this.model;
@@ -215,7 +226,8 @@ export class Queries {
         tried.add(key);
       }
     }
-    if (!tried.has(`true ${others.id}`)) yield { table: others, isAnyOfClass: true };
+    const rest = [...this.model.mayExist(others) ? [others] : [], ...isWide ? this.samplesIn(target) : []];
+    for (const table of rest) if (!tried.has(`true ${table.id}`)) yield { table, isAnyOfClass: true };
     yield { table: target };
   }
 }

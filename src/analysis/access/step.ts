@@ -150,7 +150,7 @@ export function answerOfSteps(steps: ReadonlyArray<Pick<StepBase, 'answer'>>): A
 }
 
 /** The steps that keep a path from being whole as far as the inputs go, the worst first. */
-export function gapsIn<T extends StepBase>(steps: readonly T[]): T[] {
+export function gapsIn<T extends Pick<StepBase, 'answer' | 'isElsewhere'>>(steps: readonly T[]): T[] {
   return [
     ...steps.filter(({ answer }) => answer === 'no'),
     ...steps.filter(({ answer, isElsewhere }) => answer === 'cannot-tell' && !isElsewhere),

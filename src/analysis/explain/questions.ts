@@ -1,5 +1,5 @@
 import { Question } from './step';
-import { CatalogObject, compare, GlueCall, Principal, uniqueBy } from '../../catalog';
+import { CatalogObject, compare, GlueCall, ownerOf, Principal, uniqueBy } from '../../catalog';
 import { AccessModel, linkOf, Subject, subjectId } from '../access';
 import { accountsOf, databasesNamed, tablesNamed, TypedName } from '../search';
 
@@ -23,7 +23,7 @@ export function questionsAbout(model: AccessModel, asked: Asked, name: TypedName
   return accountsOf(model, principal).flatMap((account) => {
     const ask = (database: CatalogObject, { object: { kind, table } }: Subject, where: string): Question =>
       ({ principal, call, account, named: { object: { ...database, kind, table }, region: where } });
-    const own = databases.filter(({ object }) => name.catalogId !== undefined || object.catalogId === account);
+    const own = databases.filter(({ object }) => name.catalogId !== undefined || ownerOf(object) === account);
     const here = (own.length > 0 ? own : databases.filter(({ object }) => compare(object.catalogId, account) === 'unknown')).filter(inRegion);
     if (here.length > 0) return objectsIn(here).map((subject, index) => ask(here[index].object, subject, here[index].region));
 

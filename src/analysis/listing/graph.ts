@@ -132,7 +132,7 @@ function ofQueries(
     const paths = rights.flatMap((right) => Queries.of(model).pathsBy(right, principal, granted).filter(isOnEdge));
     const all = paths.map(({ steps }) => verdictOn(gapsIn(steps)[0]));
     const best = all.find(({ answer }) => answer === bestAnswer(all.map((each) => each.answer)));
-    return best ? { ...best, isGranted: rights.some(({ doubts }) => doubts.length === 0) } : [];
+    return best ? { ...best, isGranted: rights.some(({ doubts }) => doubts.every(({ kind }) => kind === 'condition')) } : [];
   });
   // What it only may be granted, such as the tables that it creates, takes nothing from what it surely is.
   const deciding = verdicts.some(({ isGranted }) => isGranted) ? verdicts.filter(({ isGranted }) => isGranted) : verdicts;

@@ -23,6 +23,8 @@ export interface Table extends Use {
   readonly columns?: readonly string[];
   readonly partitionKeys: readonly string[];
   readonly isView: boolean;
+  /** Set on a table in a table bucket. It ends in an id that S3 Tables makes up. */
+  readonly s3TableArn?: string;
   readonly address?: string;
 }
 

@@ -21,19 +21,10 @@ export interface BucketPolicy extends Site {
   readonly statements: ResourcePolicy;
 }
 
-/** A table in a table bucket. Its ARN ends in an id that S3 Tables makes up. */
-export interface S3Table extends Site {
-  readonly bucketArn: string;
-  readonly namespace: string;
-  readonly name: string;
-  readonly arn: string;
-}
-
 /** What a reader finds of S3. */
 export interface StorageContents {
   readonly buckets?: readonly Bucket[];
   readonly bucketPolicies?: readonly BucketPolicy[];
-  readonly s3Tables?: readonly S3Table[];
   readonly s3TablesPolicies?: readonly BucketPolicy[];
 }
 
@@ -58,7 +49,6 @@ export class Storage {
   private readonly registeredBuckets = new SymbolIndex<string>();
   private readonly bucketsByName: ReadonlyMap<string | undefined, Bucket[]>;
   private readonly policiesByBucket: SymbolIndex<BucketPolicy>;
-  private readonly s3Tables: ReadonlyMap<string, S3Table[]>;
 
   constructor(locations: readonly RegisteredLocation[], contents: readonly StorageContents[]) {
     for (const location of locations) {
@@ -72,8 +62,6 @@ export class Storage {
     this.bucketPolicies = contents.flatMap(({ bucketPolicies = [] }) => bucketPolicies);
     this.policiesByBucket = SymbolIndex.of(this.bucketPolicies, ({ holder }) => [holder]);
     this.s3TablesPolicies = contents.flatMap(({ s3TablesPolicies = [] }) => s3TablesPolicies);
-    const tables = contents.flatMap(({ s3Tables = [] }) => s3Tables);
-    this.s3Tables = groupBy(tables, ({ bucketArn, namespace, name }) => [bucketArn, namespace, name].join('\n'));
   }
 
   /** The registered locations, of any account and Region, that hold an `s3://` address or an ARN. Nearest first. */
@@ -105,12 +93,6 @@ export class Storage {
     const policies = [...this.policiesByBucket.find([name])];
     const unread = bucket || policies.some(isInForce) ? [] : [MADE_ELSEWHERE];
     return [...policies.flatMap((policy) => statementsOf(policy, isInForce(policy))), ...unread];
-  }
-
-  /** The ARN of a table in a table bucket, if the inputs create it. */
-  public s3TableArnOf(bucketArn: string, namespace: string, name: string): string | undefined {
-    const forms = this.s3Tables.get([bucketArn, namespace, name].join('\n'));
-    return forms?.length === 1 ? forms[0].arn : undefined;
   }
 
   /** The statements of the policies that may be on a table of S3 Tables, or on its table bucket. */

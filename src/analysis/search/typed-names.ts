@@ -1,4 +1,6 @@
-import { compare, display, globsMeet, isAccountId, nearest, quote, uniqueBy } from '../../catalog';
+import {
+  CatalogObject, compare, display, globsMeet, isCatalogId, nearest, quote, S3_TABLES_CATALOG, splitCatalogId, uniqueBy,
+} from '../../catalog';
 import { AccessModel, isSpelled, isTable, linkOf, Subject } from '../access';
 import { nameOfSubject } from '../wording';
 
@@ -16,9 +18,9 @@ export function parseTypedName(text: string): TypedName {
   const parts = matches.map(([, quoted, ticked, plain]) => (quoted?.replace(/""/g, '"') ?? ticked ?? plain).toLowerCase());
   const catalog = parts.length === 3 ? parts.shift() : undefined;
   const catalogId = catalog === 'awsdatacatalog' ? undefined : catalog;
-  const isCatalog = catalogId === undefined || isAccountId(catalogId);
+  const isCatalog = catalogId === undefined || isCatalogId(catalogId) || catalogId.startsWith(`${S3_TABLES_CATALOG}/`);
   if (matches.map(([whole]) => whole).join('.') !== text.trim() || parts.length < 1 || parts.length > 2 || !isCatalog) {
-    throw new UnknownNameError(`${quote(text)} is not a name. Pass database, database.table or <account id>.database.table, with quotes around a part that holds a dot.`);
+    throw new UnknownNameError(`${quote(text)} is not a name. Pass database, database.table or <catalog id>.database.table, with quotes around a part that holds a dot.`);
   }
   return { catalogId, database: parts[0], table: parts[1] };
 }
@@ -32,9 +34,15 @@ export function matchesGlob(name: string, glob: string): boolean {
   return text === glob || (isGlob(glob) && globsMeet(glob, text.replace(/[*?]/g, '\n')));
 }
 
+/** Athena names a table bucket's catalog without its account. */
+function isInCatalog({ catalogId }: CatalogObject, typed: string | undefined): boolean {
+  const { nested = catalogId } = splitCatalogId(catalogId);
+  return typed === undefined || compare(catalogId, typed) !== 'different' || isSpelled(nested, typed);
+}
+
 /** The databases and database links of that name, in any Region. */
 export function databasesNamed(model: AccessModel, { catalogId, database }: TypedName): Subject[] {
-  const all = [...model.subjects.all].filter(({ object }) => object.kind === 'database' && compare(object.catalogId, catalogId ?? object.catalogId) !== 'different');
+  const all = [...model.subjects.all].filter(({ object }) => object.kind === 'database' && isInCatalog(object, catalogId));
   const found = all.filter(({ object }) => isSpelled(object.database, database));
   if (found.length > 0) return found;
   const meant = nearest(database, all.map(nameOfSubject));
@@ -75,7 +83,7 @@ export function subjectsNamed(model: AccessModel, name: TypedName): Subject[] {
 function subjectsMatching(model: AccessModel, { catalogId, database, table }: TypedName): Subject[] {
   const all = [...model.subjects.all];
   const databases = all.filter(({ object }) => object.kind === 'database'
-    && compare(object.catalogId, catalogId ?? object.catalogId) !== 'different'
+    && isInCatalog(object, catalogId)
     && matchesGlob(display(object.database ?? ''), database));
   const holders = new Set(databases.map((each) => model.subjects.behind(each).id));
   const tables = all.filter((subject) => isTable(subject) && holders.has(model.subjects.databaseOf(subject).id)

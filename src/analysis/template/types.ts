@@ -22,6 +22,7 @@ export const TYPES = {
   bucket: 'AWS::S3::Bucket',
   tableBucket: 'AWS::S3Tables::TableBucket',
   tableBucketPolicy: 'AWS::S3Tables::TableBucketPolicy',
+  namespace: 'AWS::S3Tables::Namespace',
   s3Table: 'AWS::S3Tables::Table',
   s3TablePolicy: 'AWS::S3Tables::TablePolicy',
   bucketPolicy: 'AWS::S3::BucketPolicy',

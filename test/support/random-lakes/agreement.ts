@@ -95,8 +95,7 @@ function mayHaveName(lake: Lake, person: string, { link }: Name): boolean {
 
 /**
  * What a person's grants lead it to expect. Each link that it sees should lead to some table. Each grant should work by
- * each way to its tables: their own names, and each link that it sees. A wildcard or a tag need work on only one table,
- * but partitioned tables take more IAM than the others, so the two kinds are judged apart.
+ * each way to each of its tables: their own names, and each link that it sees.
  */
 function expectationsOf(lake: Lake, person: string): Expectation[] {
   const names = namesIn(lake, accountOf(person)).filter((name) => mayHaveName(lake, person, name));
@@ -104,12 +103,7 @@ function expectationsOf(lake: Lake, person: string): Expectation[] {
   const kindsOf = (tables: Table[]): Table[][] =>
     lake.databases
       .flatMap(({ catalog, name }) =>
-        [true, false].map((isPartitioned) =>
-          tables.filter(
-            (table) =>
-              table.catalog === catalog && table.database === name && table.partitionKeys.length > 0 === isPartitioned,
-          ),
-        ),
+        tables.filter((table) => table.catalog === catalog && table.database === name).map((table) => [table]),
       )
       .filter((alike) => alike.length > 0);
   return [

@@ -269,8 +269,8 @@ export function outcomeOf(lake: Lake, world: World, { principal, name, column }:
     [readsData, ...findsData].every(([action, resource]) =>
       isAllowed(lake, world, { principal: reader, action, resource, bucket }),
     );
-  // Outside hybrid mode, registered data is read with Lake Formation's credentials even under IAM-only control.
-  if (!location || (isHybrid && isByIam)) return reaches(principal) ? 'works' : 'files denied';
+  // Outside hybrid mode, AWS does not say whose credentials read registered data that is under IAM-only control.
+  if (!location || (isByIam && (isHybrid || world.is('IAM-only control reads as the caller')))) return reaches(principal) ? 'works' : 'files denied';
   if (!mayGetCredentials()) return 'GetDataAccess denied';
   const role = location.role ?? `arn:aws:iam::${location.account}:role/aws-service-role/lakeformation`;
   return reaches(role) ? 'works' : "location's role denied";

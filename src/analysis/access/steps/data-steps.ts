@@ -1,9 +1,10 @@
 import { IdentityOptions } from './identity-steps';
 import {
-  allOf, authorize, compare, fileArnAt, GlueCall, Located, OTHER_FILE, ownerOf, parsePrincipal, Principal,
+  allOf, authorize, compare, fileArnAt, GlueCall, IamNeed, Located, OTHER_FILE, ownerOf, parsePrincipal, PolicyResource,
+  Principal,
 } from '../../../catalog';
-import { Lake, RegisteredLocation, Site } from '../../model';
-import { authorizerOf, bucketAt, DECRYPT, mayUseKey } from '../iam';
+import { Lake, PlacedStatement, RegisteredLocation, Site } from '../../model';
+import { authorizerOf, bucketAt, DECRYPT, GET_OBJECT, GET_TABLE_DATA, mayUseKey, s3TableOf } from '../iam';
 import { surelyHolds } from '../locations';
 import { AccessModel } from '../model';
 import { Reason } from '../right';
@@ -43,75 +44,92 @@ function useOfKey(lake: Lake, principal: Principal, key: string, actions: readon
   return { answer: mayUseKey(lake, principal, key, actions), isElsewhere };
 }
 
+/** What one role or user makes of a table's files. */
+type Reading = Omit<StorageStep, 'piece' | 'cause' | 'account'>;
+
 /**
- * How a query reaches a table's files: as the role of a registered location, or else as the principal itself. A view has
- * no files. Nor is there a step where the owner's templates are unread, which the step for the share says.
+ * How a query reaches a table's files: as the role of a registered location, or else as the principal itself. Where the
+ * inputs do not settle which, the answer is sure only if it is the same for both.
+ *
+ * A view has no files. Nor is there a step where the owner's templates are unread, which the step for the share says.
  *
  * @see https://docs.aws.amazon.com/lake-formation/latest/dg/hybrid-access-workflow.html
  */
 export function storageStep(
   model: AccessModel, principal: Principal, table: Subject, { isIamOnly, given }: IdentityOptions,
 ): StorageStep | undefined {
-  const { lake, locations } = model;
+  const { locations } = model;
   const files = locations.filesOf(table);
   const owner = ownerOf(table.object);
   if (files.kind === 'none' || (owner !== principal.account && !model.regrants.showsOwnerOf(table))) return undefined;
-  const step = { piece: 'storage' as const, account: owner, region: table.region };
-  const reasonsOf = (sites: readonly RegisteredLocation[]): Reason[] => sites.map((site) => ({ basis: 'location', site }));
-  const address = files.kind === 'stated' ? files.addresses[0] : files.kind === 'unread' ? files.databaseAddress : undefined;
-  const asItself = (): Omit<StorageStep, 'piece' | 'cause' | 'account'> | undefined =>
-    address === undefined ? undefined : readingFiles(lake, principal, address, owner);
-
-  const hybrid = locations.mayBeHybrid(table) ? locations.over(table).filter((each) => each.mayBeHybrid) : [];
-  if (hybrid.length > 0 && model.controlOf(table).by === 'both' && !model.isOptedIn(principal, table)) {
-    const own = asItself();
-    if (own?.answer === 'yes') return { ...step, ...own, cause: 'hybrid' };
-    return { ...step, answer: 'cannot-tell', cause: 'hybrid', because: reasonsOf(hybrid.slice(0, 1)) };
-  }
+  const step = (cause: StorageStep['cause'], reading: Reading): StorageStep =>
+    ({ piece: 'storage', account: owner, region: table.region, cause, ...reading });
   const site = locations.unregisteredBucketOf(table);
-  if (site) return { ...step, answer: 'cannot-tell', cause: 'table-bucket', because: [{ basis: 'bucket', site }] };
-  if (files.kind === 'table-bucket' && locations.over(table).length > 0) {
-    return { ...step, answer: 'yes', cause: 'registered', because: reasonsOf(locations.over(table)) };
+  if (site) return step('table-bucket', { answer: 'cannot-tell', because: [{ basis: 'bucket', site }] });
+
+  const address = files.kind === 'stated' ? files.addresses[0] : files.kind === 'unread' ? files.databaseAddress : undefined;
+  const readingBy = (reader: Principal): Reading =>
+    address === undefined ? readingS3Table(model, reader, table) : readingFiles(model.lake, reader, address, owner);
+  const holders = address !== undefined ? locations.holding(address, table, given)
+    : files.kind === 'table-bucket' ? locations.over(table) : [];
+  const nearest = holders.at(-1);
+  const isHybrid = locations.mayBeHybrid(table) && model.controlOf(table).by === 'both' && !model.isOptedIn(principal, table);
+  if (!nearest) {
+    const because = locations.over(table).slice(0, isHybrid ? 1 : 0).map(reasonFor);
+    if (files.kind !== 'stated') return step(isHybrid ? 'hybrid' : 'unread-location', { answer: 'cannot-tell', because, isElsewhere: !isHybrid });
+    const own = readingBy(principal);
+    // Whoever creates a bucket may also register it.
+    const mayBeRegistered = own.answer === 'no' && own.because.length === 0;
+    return step(isIamOnly ? 'iam-only' : 'unregistered', mayBeRegistered ? { ...own, answer: 'cannot-tell', isElsewhere: true } : own);
   }
 
-  const holders = address === undefined || isIamOnly ? [] : locations.holding(address, table, given);
-  const nearest = holders.at(-1);
-  if (address !== undefined && nearest && surelyHolds(nearest, address, given)) {
-    const because = reasonsOf([nearest]);
-    const byRoles = holders.map(({ roleArn }) => readingFiles(lake, parsePrincipal(roleArn ?? ''), address, owner));
-    const worst = gapsIn(byRoles.map((each) => ({ ...step, ...each })))[0] ?? byRoles.find(({ answer }) => answer !== 'yes');
-    return worst ? { ...step, ...worst, cause: 'location-role', because } : { ...step, answer: 'yes', cause: 'registered', because };
-  }
-  const own = files.kind === 'stated' ? asItself() : undefined;
-  if (!own) return { ...step, answer: 'cannot-tell', cause: 'unread-location', because: [], isElsewhere: true };
-  if (!nearest) return { ...step, ...own, cause: isIamOnly ? 'iam-only' : 'unregistered' };
-  const answer = own.answer === 'yes' ? 'yes' : 'cannot-tell';
-  return { ...step, ...own, answer, cause: 'maybe-registered', isElsewhere: false };
+  const because = [reasonFor(nearest)];
+  const byRoles = holders.map(({ roleArn }) => readingBy(parsePrincipal(roleArn ?? '')));
+  const byRole = { ...gapsIn(byRoles)[0] ?? byRoles.find(({ answer }) => answer !== 'yes') ?? byRoles[0], because };
+  const isRegistered = address === undefined || surelyHolds(nearest, address, given);
+  // AWS does not say whose credentials read a registered table that IAM_ALLOWED_PRINCIPALS still holds.
+  const doubt = isHybrid ? 'hybrid' : !isRegistered ? 'maybe-registered' : isIamOnly ? 'iam-only' : undefined;
+  if (doubt === undefined) return step(byRole.answer === 'yes' ? 'registered' : 'location-role', byRole);
+  const own = readingBy(principal);
+  if (own.answer === 'yes' && byRole.answer !== 'yes') return step('location-role', { ...byRole, answer: 'cannot-tell' });
+  const isSettled = own.answer === byRole.answer && (own.answer === 'yes' || !isHybrid);
+  return step(doubt, { ...own, because, answer: isSettled ? own.answer : 'cannot-tell', isElsewhere: false });
+}
+
+function reasonFor(site: RegisteredLocation): Reason {
+  return { basis: 'location', site };
 }
 
 /** Whether a role or user can list, read and decrypt the files at an address. */
-function readingFiles(
-  lake: Lake, principal: Principal, address: string, owner: string,
-): Omit<StorageStep, 'piece' | 'cause' | 'account'> {
+function readingFiles(lake: Lake, principal: Principal, address: string, owner: string): Reading {
   const buckets = lake.storage.bucketsAt(address);
   const partition = buckets[0]?.place.partition ?? principal.partition ?? 'aws';
   const file = fileArnAt(address, partition, OTHER_FILE);
   // Lake Formation has no part in data that is not in S3.
   if (file === undefined) return { answer: 'cannot-tell', address, because: [], isElsewhere: true };
-  const onFiles = [{ action: 's3:GetObject', arn: file }, { action: 's3:ListBucket', arn: file.split('/')[0] }];
-  const [caller, bucket] = [lake.roles.callerOf(principal), bucketAt(lake, address, owner)];
-  const verdicts = onFiles.map((need) => authorize(caller, need, bucket));
+  const needs = [{ action: GET_OBJECT, arn: file }, { action: 's3:ListBucket', arn: file.split('/')[0] }];
+  const onFiles = usesOf(lake, principal, needs, bucketAt(lake, address, owner));
   const keys = buckets.flatMap(({ key }) => key ?? []);
-  const uses: Use[] = [
-    ...verdicts.map(({ answer, cause }) => ({ answer, isElsewhere: cause === 'unread' })),
-    ...keys.map((key) => useOfKey(lake, principal, key, [DECRYPT])),
-  ];
   return {
-    answer: answerOfSteps(uses),
+    ...together([...onFiles, ...keys.map((key) => useOfKey(lake, principal, key, [DECRYPT]))]),
     address,
-    needs: [...onFiles, ...keys.map((arn) => ({ action: DECRYPT, arn }))],
-    lacksOnlyKey: answerOfSteps(verdicts) !== 'no',
+    needs: [...needs, ...keys.map((arn) => ({ action: DECRYPT, arn }))],
+    lacksOnlyKey: answerOfSteps(onFiles) !== 'no',
     because: buckets.slice(0, 1).map((site) => ({ basis: 'bucket', site })),
-    isElsewhere: uses.every(({ answer, isElsewhere }) => answer === 'yes' || isElsewhere),
   };
+}
+
+function readingS3Table(model: AccessModel, principal: Principal, table: Subject): Reading {
+  const { arn, resource } = s3TableOf(model, table, OTHER_FILE);
+  const needs = [{ action: GET_TABLE_DATA, arn }];
+  return { ...together(usesOf(model.lake, principal, needs, resource)), needs, because: [] };
+}
+
+function usesOf(lake: Lake, principal: Principal, needs: IamNeed[], resource: PolicyResource<PlacedStatement>): Use[] {
+  return needs.map((need) => authorize(lake.roles.callerOf(principal), need, resource))
+    .map(({ answer, cause }) => ({ answer, isElsewhere: cause === 'unread' }));
+}
+
+function together(uses: readonly Use[]): Use {
+  return { answer: answerOfSteps(uses), isElsewhere: gapsIn(uses).length === 0 };
 }

@@ -1,6 +1,7 @@
 import { keySteps, storageStep } from './data-steps';
 import { Destination } from './follow-links';
 import { iamStep } from './iam-step';
+import { isDefinerView } from './view-steps';
 import { ANY_TABLE, CallNeed, callNeeds, isIamIdentity, Located, Necessity, ownerOf, QUERY } from '../../../catalog';
 import { asTable, Site } from '../../model';
 import { AccessModel } from '../model';
@@ -50,12 +51,18 @@ export function needsOf(
 
   /** Whether the query asks Lake Formation for the files, which is so wherever they are registered. */
   function credentials(): Necessity | undefined {
-    if (options.isIamOnly || call.name !== QUERY) return undefined;
-    if (storage?.cause === 'unregistered' && storage.answer !== 'cannot-tell') return undefined;
-    if (ownerOf(actsOn.object) !== account) return 'required';
+    if (call.name !== QUERY) return undefined;
+    // An Athena view's tables have steps of their own. AWS does not say whether the reader of any other view needs this.
+    if (asTable(actsOn.definition)?.isView) return isDefinerView(model, actsOn) ? 'unsure' : undefined;
+    const isUnregistered = storage?.because[0]?.basis !== 'location' && storage?.answer !== 'cannot-tell';
+    if (storage && isUnregistered) return undefined;
+    if (options.isIamOnly) return model.locations.over(actsOn).length > 0 ? 'unsure' : undefined;
+    if (ownerOf(actsOn.object) !== account && storage?.cause !== 'unregistered') return 'required';
     const isRegistered = storage?.cause === 'registered' || storage?.cause === 'location-role';
-    // AWS does not say whose credentials read a registered table that IAM_ALLOWED_PRINCIPALS still holds.
-    if (isRegistered) return model.controlOf(actsOn, options.given).by === 'iam' ? 'unsure' : 'required';
+    if (isRegistered) {
+      const { by } = model.controlOf(actsOn, options.given);
+      return (by === 'iam' || by === 'both') && !model.isOptedIn(principal, actsOn) ? 'unsure' : 'required';
+    }
     return link && storage?.cause !== 'hybrid' ? 'likely' : 'unsure';
   }
 }

@@ -1,5 +1,5 @@
-import { isAll, Located, remember, uniqueBy } from '../../../catalog';
-import { asTable } from '../../model';
+import { groupBy, isAll, Located, remember, uniqueBy } from '../../../catalog';
+import { asTable, Lake, View } from '../../model';
 import { AccessModel } from '../model';
 import { isSure } from '../right';
 import { gapsIn, PathQuestion, Step, ViewStep } from '../step';
@@ -21,10 +21,11 @@ export class ViewSteps {
   ) {}
 
   /** A step for each table of a view, and none for anything else. */
-  public of({ id, definition: site }: Subject): ViewStep[] {
+  public of(subject: Subject): ViewStep[] {
+    const { id, definition: site } = subject;
     if (!site || !asTable(site)?.isView) return [];
-    const forms = this.model.lake.views.filter((view) => subjectId(view) === id);
-    if (forms.length > 0 && forms.every(({ hasDefiner }) => hasDefiner)) return [];
+    if (isDefinerView(this.model, subject)) return [];
+    const forms = formsOfView(this.model, subject);
     return remember(this.byView, id, () => {
       const { account, named: { region } } = this.question;
       const step = { piece: 'view' as const, account, region, because: [{ basis: 'view' as const, site }] };
@@ -48,4 +49,16 @@ export class ViewSteps {
     return this.model.permissionsOf(this.question.principal, table)
       .some((right) => isSure(right) && right.permissions.includes('SELECT') && isAll(right.columns));
   }
+}
+
+const viewsById = new WeakMap<Lake, Map<string, View[]>>();
+
+function formsOfView({ lake }: AccessModel, { id }: Subject): View[] {
+  return remember(viewsById, lake, () => groupBy(lake.views, subjectId)).get(id) ?? [];
+}
+
+/** Whether a view surely runs as the role that defined it. */
+export function isDefinerView(model: AccessModel, view: Subject): boolean {
+  const forms = formsOfView(model, view);
+  return forms.length > 0 && forms.every(({ hasDefiner }) => hasDefiner);
 }

@@ -34,6 +34,7 @@ export const REPLACEMENTS: ReadonlyMap<string, Replacement> = new Map([
   [TYPES.bucket, { by: ['BucketName', 'BucketNamePrefix', 'BucketNamespace', 'ObjectLockEnabled'] }],
   [TYPES.tableBucket, { by: ['TableBucketName'] }],
   [TYPES.tableBucketPolicy, { by: ['TableBucketARN'] }],
+  [TYPES.namespace, { by: ['Namespace', 'TableBucketARN'] }],
   [TYPES.s3Table, {
     by: ['IcebergMetadata', 'OpenTableFormat', 'StorageClassConfiguration', 'TableBucketARN', 'WithoutMetadata'],
   }],

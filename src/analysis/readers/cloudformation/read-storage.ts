@@ -1,7 +1,9 @@
 import { readResourcePolicy } from './read-statements';
-import { isOpaque } from '../../../catalog';
-import { Bucket, BucketPolicy, CatalogEncryption, KeyAlias, KmsKey, Resource, S3Table } from '../../model';
-import { itemsAt, textAt, valueAt } from '../../template';
+import { CatalogObject, isOpaque, S3_TABLES_CATALOG } from '../../../catalog';
+import {
+  Bucket, BucketPolicy, CatalogEncryption, Database, KeyAlias, KmsKey, Resource, schemaOf, Table, Use,
+} from '../../model';
+import { itemsAt, nameAt, textAt, valueAt } from '../../template';
 
 export function readBucket(resource: Resource): Bucket {
   const { template, logicalId, properties } = resource.origin;
@@ -28,11 +30,29 @@ export function readS3TablesPolicy(resource: Resource): BucketPolicy {
   return { ...resource, statements: readResourcePolicy(valueAt(properties, 'ResourcePolicy')), holder };
 }
 
-export function readS3Table(resource: Resource): S3Table {
+/** A namespace of S3 Tables is a database in its table bucket's catalog. */
+export function readNamespace(resource: Resource): Database {
+  return { ...inTableBucket(resource, { kind: 'database' }), type: 'database', tableDefault: 'unknown' };
+}
+
+export function readS3Table(resource: Resource): Table {
   const { template, logicalId, properties } = resource.origin;
-  const [bucketArn = '', namespace = '', name = ''] = ['TableBucketARN', 'Namespace', 'TableName']
-    .map((key) => textAt(properties, key));
-  return { ...resource, bucketArn, namespace, name, arn: String(template.getAtt(logicalId, 'TableARN')) };
+  const fields = itemsAt(properties, 'IcebergMetadata', 'IcebergSchema', 'SchemaFieldList');
+  return {
+    ...inTableBucket(resource, { kind: 'table', table: nameAt(properties, 'TableName') ?? '' }),
+    ...schemaOf(fields.map((field) => nameAt(field, 'Name') ?? ''), []),
+    type: 'table',
+    isView: false,
+    s3TableArn: String(template.getAtt(logicalId, 'TableARN')),
+  };
+}
+
+function inTableBucket(resource: Resource, parts: Pick<CatalogObject, 'kind' | 'table'>): Use & Resource {
+  const { origin: { properties }, place: { account, region } } = resource;
+  const arn = textAt(properties, 'TableBucketARN') ?? '';
+  const [, owner = account, bucket = arn] = /^arn:[^:]+:s3tables:[^:]+:([^:]+):bucket\/(.+)$/.exec(arn) ?? [];
+  const catalogId = `${owner}:${S3_TABLES_CATALOG}/${bucket}`;
+  return { ...resource, region, object: { ...parts, catalogId, database: nameAt(properties, 'Namespace') ?? '' } };
 }
 
 export function readKey(resource: Resource): KmsKey {

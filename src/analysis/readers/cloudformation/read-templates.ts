@@ -7,7 +7,8 @@ import {
 import { readIam } from './read-iam';
 import { isProvided, readProvided } from './read-provided';
 import {
-  readBucket, readBucketPolicy, readCatalogEncryption, readKey, readKeyAlias, readS3Table, readS3TablesPolicy,
+  readBucket, readBucketPolicy, readCatalogEncryption, readKey, readKeyAlias, readNamespace, readS3Table,
+  readS3TablesPolicy,
 } from './read-storage';
 import { readView } from './read-views';
 import { readCrawler, readDeliveryStream } from './read-workloads';
@@ -52,6 +53,8 @@ export function readTemplates(sources: readonly TemplateSource[]): Contents {
     declared: [
       ...all('database').flatMap((resource) => readGlueResource(resource, 'database') ?? []),
       ...tables,
+      ...all('namespace').map(readNamespace),
+      ...all('s3Table').map(readS3Table),
       ...all('dataFilter').flatMap(readFilterDefinition),
       ...all('tag').flatMap(readTagDefinition),
       ...all('location').flatMap(readLocationDefinition),
@@ -63,7 +66,6 @@ export function readTemplates(sources: readonly TemplateSource[]): Contents {
     administrators: [...all('settings').flatMap(readAdministrators), ...provided.administrators],
     buckets: all('bucket').map(readBucket),
     bucketPolicies: all('bucketPolicy').map(readBucketPolicy),
-    s3Tables: all('s3Table').map(readS3Table),
     s3TablesPolicies: [...all('tableBucketPolicy'), ...all('s3TablePolicy')].map(readS3TablesPolicy),
     tableBuckets: all('tableBucket').map(readTableBucket),
     keys: all('key').map(readKey),
