@@ -3,7 +3,7 @@ import * as glue from 'aws-cdk-lib/aws-glue';
 import { LakeDatabase, LakeEnforcedDefaults, LakeEnforcement } from '../../src';
 import { CONSUMER, newRole, newStack } from '../support/apps';
 import { Refusal } from '../support/fake-aws';
-import { Deployment, Fault, GROUP, roleArn, TO_GROUP, useRuntime } from '../support/migration';
+import { Deployment, Fault, GROUP, Reply, roleArn, TO_GROUP, useRuntime } from '../support/migration';
 import { templateOf } from '../support/templates';
 
 const runtime = useRuntime();
@@ -11,6 +11,8 @@ const [ADMIN, PROVIDER, ANALYST] = ['admin', 'LakeProviderRole', 'analyst'].map(
 const SALES = { Name: 'sales', Description: 'Sold', LocationUri: 's3://lake/sales', Parameters: { a: 'b' }, NewerThanTheSdk: 'kept' };
 const THROTTLED = new Refusal('ThrottlingException', 'Rate exceeded');
 const DENIED = new Refusal('AccessDeniedException', 'Resource does not exist or requester is not authorized');
+const NOT_FOUND = new Refusal('EntityNotFoundException', 'Entity Not Found');
+const invalid = (message: string): Refusal => new Refusal('InvalidInputException', message);
 const sales = LakeDatabase.named('sales');
 
 function template(build: (stack: Stack) => unknown) {
@@ -318,4 +320,202 @@ test('a format from a later release is refused with nothing changed, and its rol
 
   expect([Status, Reason, runtime.calls]).toEqual(['FAILED', expect.stringContaining('of format 2'), []]);
   expect(await runtime.send({ ...event, RequestType: 'Delete', PhysicalResourceId })).toMatchObject({ Status: 'SUCCESS' });
+});
+
+/** Sends one request with no stack around it, so that no rollback follows a failure. */
+function send(RequestType: string, type: string, properties: object = {}, event: object = {}): Promise<Reply> {
+  runtime.account.roles.add(PROVIDER);
+  const common = { FormatVersion: '1', ServiceTimeout: '3600', RoleArn: PROVIDER, CatalogId: CONSUMER };
+  const ResourceProperties = { ...common, DatabaseName: 'sales', ...properties };
+  return runtime.send({ RequestType, ResourceType: `Custom::Lake${type}`, ResourceProperties, ...event });
+}
+
+/** Makes every call of these operations meet its fault. */
+function meet(faults: Record<string, Fault>): void {
+  runtime.interfere = (action) => faults[action.split(':')[1]];
+}
+
+const failed = (reason: string): object => ({ Status: 'FAILED', Reason: expect.stringContaining(reason) });
+
+describe('a request fails', () => {
+  const NO_ID = { answer: { Failures: [{ Error: { ErrorCode: 'InvalidInputException', ErrorMessage: 'Which?' } }] } };
+
+  test.each<[string, Fault, string]>([
+    ['GetDatabase', { answer: {} }, 'holds no Database'],
+    ['GetTables', { answer: {} }, 'holds no TableList'],
+    ['RevokePermissions', DENIED, 'Could not give up ALTER'],
+    ['BatchRevokePermissions', NO_ID, 'Which?'],
+    ['BatchRevokePermissions', { answer: { Failures: [{ RequestEntry: { Id: '0' } }] } }, 'UnknownError'],
+    ['ListPermissions', DENIED, 'holds on database "sales"'],
+    ['ListPermissions', new Refusal('GlueEncryptionException', 'Key not found'), 'Key not found'],
+    ['ListPermissions', invalid('Bad input. No permissions revoked'), 'Bad input'],
+  ])('to enforce when %s meets %j', async (operation, fault, reason) => {
+    withTables(1);
+    meet({ [operation]: fault });
+
+    expect(await send('Create', 'Enforcement')).toMatchObject(failed(reason));
+    expect(runtime.invocations).toBe(1);
+  });
+
+  test.each<[string, Fault]>([['is there', undefined], ['cannot be read', DENIED]])(
+    'if the permissions of a table that %s cannot be listed', async (_, fault) => {
+      withTables(1);
+      runtime.interfere = (action, { Resource }) =>
+        action === 'glue:GetTable' ? fault : action.endsWith('ListPermissions') && Resource.Table ? DENIED : undefined;
+
+      expect(await send('Create', 'Enforcement')).toMatchObject(failed('holds on table "t0"'));
+    });
+
+  test('if a table is refused in the same batch as one that was dropped', async () => {
+    const { account } = withTables(2);
+    account.failEntry = (name) => {
+      if (name === 'sales.t0') account.tables.delete(name);
+      return name === 'sales.t1' ? DENIED : undefined;
+    };
+
+    expect(await send('Create', 'Enforcement')).toMatchObject(failed('table "t1": Resource'));
+    expect(runtime.log.filter((line) => /"revoked".*"t[01]"/.test(line))).toEqual([]);
+  });
+
+  test('if a table that was enforced before cannot be read, or a new name is not found', async () => {
+    withTables(1);
+    const update = (name: string, old: object): Promise<Reply> =>
+      send('Update', 'Enforcement', { TableNames: [name] }, { OldResourceProperties: old });
+
+    expect(await update('typo', {})).toMatchObject(failed('"typo". EntityNotFoundException'));
+    meet({ GetTable: DENIED });
+    expect(await update('t0', { TableNames: ['t0'] })).toMatchObject(failed('Could not find table "t0"'));
+  });
+
+  test('if the next invocation cannot be started', async () => {
+    withTables(1);
+    runtime.interfere = (action) => {
+      if (action === 'lakeformation:ListPermissions') runtime.now += 850_000;
+      return action === 'lambda:InvokeFunction' ? DENIED : undefined;
+    };
+
+    expect(await send('Create', 'Enforcement')).toMatchObject(failed('Could not start the next invocation'));
+  });
+
+  test('if another writer always puts the defaults back', async () => {
+    meet({ PutDataLakeSettings: { answer: {} } });
+
+    expect(await send('Create', 'EnforcedDefaults')).toMatchObject(failed('keeps writing the settings back'));
+  });
+
+  test.each([['Delete', 'made-1'], ['Update', 'not-started']])('to %s %s of a later format', async (type, id) => {
+    expect(await send(type, 'OptIn', { FormatVersion: '2' }, { PhysicalResourceId: id }))
+      .toMatchObject({ ...failed('of format 2'), PhysicalResourceId: id });
+  });
+});
+
+describe('a request changes what it is asked to, and no more:', () => {
+  const TO_ANALYST = [{ Principal: { DataLakePrincipalIdentifier: ANALYST }, Permissions: ['SELECT'] }];
+
+  test.each(['Enforcement', 'EnforcedDefaults'])('deleting %s makes no call', async (type) => {
+    withTables(1);
+
+    expect(await send('Delete', type, {}, { PhysicalResourceId: 'id' })).toMatchObject({ Status: 'SUCCESS' });
+    expect(runtime.calls).toEqual([]);
+  });
+
+  test("another principal's defaults stay", async () => {
+    const { account } = runtime;
+    account.settings.CreateTableDefaultPermissions = [...TO_GROUP, ...TO_ANALYST];
+    account.createDatabase(SALES);
+    await send('Create', 'Enforcement');
+    await send('Create', 'EnforcedDefaults');
+
+    expect(account.databases.get('sales').CreateTableDefaultPermissions).toEqual(TO_ANALYST);
+    expect(account.settings.CreateTableDefaultPermissions).toEqual(TO_ANALYST);
+    // The log is the only record of what there was.
+    const was = [...TO_GROUP, ...TO_ANALYST];
+    expect(runtime.log.map((line) => JSON.parse(line))).toEqual(expect.arrayContaining([
+      { clearedDefaultOf: 'sales', was },
+      { setting: 'CreateTableDefaultPermissions', was, is: TO_ANALYST },
+    ]));
+  });
+
+  test.each([[TO_ANALYST, false], [undefined, true]])('given the default %j, ALTER: %s', async (list, takes) => {
+    runtime.account.createDatabase({ ...SALES, CreateTableDefaultPermissions: list });
+
+    expect(await send('Create', 'Enforcement')).toMatchObject({ Status: 'SUCCESS', PhysicalResourceId: 'enforcement' });
+    expect(runtime.calls.includes('lakeformation:GrantPermissions')).toBe(takes);
+    expect(runtime.account.databases.get('sales').CreateTableDefaultPermissions).toEqual(list ?? []);
+  });
+
+  test('permissions on a later page are revoked too, on the resource that they are listed with', async () => {
+    const { account } = withTables(1);
+    account.grant(GROUP, 'sales.t0', 'SELECT');
+    const Resource = { TableWithColumns: { DatabaseName: 'sales', Name: 't0', ColumnWildcard: {} } };
+    const last = { PrincipalResourcePermissions: [{ Resource, Permissions: ['ALL', 'SELECT'] }] };
+    const revoked: object[] = [];
+    runtime.interfere = (action, { NextToken, Entries = [] }) => {
+      revoked.push(...Entries);
+      return action.endsWith('ListPermissions') ? { answer: NextToken ? last : { NextToken: 'next' } } : undefined;
+    };
+    await send('Create', 'Enforcement', { TableNames: ['t0'] });
+
+    expect(revoked).toMatchObject([{ Permissions: ['ALL'] }, { Resource, Permissions: ['SELECT'] }]);
+    expect(account.heldBy(GROUP)).toEqual(['sales']);
+  });
+
+  test('the role joins and leaves an account that has no administrator', async () => {
+    delete runtime.account.settings.DataLakeAdmins;
+
+    expect(await send('Delete', 'ProviderAdministrator')).toMatchObject({ Status: 'SUCCESS' });
+    expect(runtime.calls).toEqual(['lakeformation:GetDataLakeSettings']);
+    await send('Create', 'ProviderAdministrator');
+    expect(runtime.account.administrators).toEqual([PROVIDER]);
+  });
+});
+
+describe('the request of an opt-in', () => {
+  function optIn(type: string, Kind: string, PhysicalResourceId?: string): Promise<Reply> {
+    const properties = { Principal: ANALYST, Kind, ...Kind === 'table' && { TableName: 't0' } };
+    return send(type, 'OptIn', properties, { PhysicalResourceId });
+  }
+  const [DATABASE, TABLE, WILDCARD, ALL_TABLES] = [
+    { Database: { Name: 'sales' } },
+    { Table: { Name: 't0' } },
+    { Table: { TableWildcard: {} } },
+    { Table: { Name: 'ALL_TABLES' } },
+  ].map((Resource) => ({ Resource }));
+  beforeEach(() => void withTables(1));
+
+  // Only one that counts as made is removed with the stack.
+  test.each<[string, string, object[]]>([
+    ['database', 'found', [TABLE, DATABASE]],
+    ['database', 'made', [TABLE]],
+    ['table', 'found', [WILDCARD, TABLE]],
+    ['table', 'made', [DATABASE, WILDCARD, { ...TABLE, Condition: { Expression: 'true' } }]],
+    ['all-tables', 'found', [WILDCARD]],
+    ['all-tables', 'found', [ALL_TABLES]],
+    ['all-tables', 'made', [DATABASE, TABLE]],
+  ])('on %s counts as %s beside %j', async (kind, origin, LakeFormationOptInsInfoList) => {
+    meet({ ListLakeFormationOptIns: { answer: { LakeFormationOptInsInfoList } } });
+
+    expect(await optIn('Create', kind))
+      .toMatchObject({ Status: 'SUCCESS', PhysicalResourceId: expect.stringMatching(`^${origin}-[0-9a-f]{32}$`) });
+  });
+
+  test('keeps its id in an update that changes nothing', async () => {
+    const { PhysicalResourceId } = await optIn('Create', 'table');
+
+    expect(await optIn('Update', 'table', PhysicalResourceId)).toMatchObject({ Status: 'SUCCESS', PhysicalResourceId });
+  });
+
+  test.each<[string, string, Refusal]>([
+    ['Create', 'FAILED', invalid('Not in hybrid access mode')],
+    ['Create', 'FAILED', new Refusal('GlueEncryptionException', 'Key already exists')],
+    ['Delete', 'FAILED', invalid('Not in hybrid access mode')],
+    ['Delete', 'FAILED', DENIED],
+    ['Delete', 'SUCCESS', NOT_FOUND],
+    ['Delete', 'SUCCESS', invalid('Invalid principal')],
+  ])('to %s ends in %s when it meets %j', async (type, Status, refusal) => {
+    const { PhysicalResourceId } = await optIn('Create', 'table');
+    meet({ [`${type}LakeFormationOptIn`]: refusal });
+
+    expect(await optIn(type, 'table', PhysicalResourceId)).toMatchObject({ Status });
+  });
 });

@@ -135,3 +135,22 @@ test('a delete makes no call to RAM', async () => {
   expect(await run({ shares: [{ name: NAME }], event: { RequestType: 'Delete', PhysicalResourceId: 'earlier' } }))
     .toMatchObject({ Status: 'SUCCESS', PhysicalResourceId: 'earlier', calls: ['reply'] });
 });
+
+test.each<[string, Share]>([
+  ["another account's share", { name: NAME, sender: '999999999999', status: 'ACCEPTED' }],
+  ["another account's invitation", { name: NAME, sender: '999999999999' }],
+  ['a share that is not from Lake Formation', { name: 'vpc', status: 'ACCEPTED' }],
+  ['an invitation that was rejected', { name: NAME, status: 'REJECTED' }],
+])('%s is neither accepted nor taken for the awaited share', async (_, share) => {
+  const result = await run({ shares: [share] });
+
+  expect(result).toMatchObject({ Status: 'FAILED', Reason: expect.stringContaining('No Lake Formation share') });
+  expect(new Set(result.calls)).toEqual(new Set([LIST, 'getresourceshares', 'reply']));
+});
+
+test('an invitation that is withdrawn just before it is accepted is no success', async () => {
+  const withdrawn: Fault = ['ResourceShareInvitationArnNotFoundException', 400];
+
+  expect(await run({ shares: [{ name: NAME }], before: (operation) => operation === ACCEPT ? withdrawn : undefined }))
+    .toMatchObject({ Status: 'FAILED', Reason: expect.stringContaining('was withdrawn') });
+});

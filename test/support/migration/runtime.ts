@@ -8,8 +8,8 @@ import handlers from '../../../assets/handlers.json';
 import { CONSUMER, EU } from '../apps';
 import { Refusal, useEnvironment } from '../fake-aws';
 
-/** A refusal, or a connection that is dropped before or after the call takes effect. */
-export type Fault = Refusal | 'drop' | 'drop reply' | undefined;
+/** A refusal, an answer in the account's place, or a connection dropped before or after the call takes effect. */
+export type Fault = Refusal | { answer: object } | 'drop' | 'drop reply' | undefined;
 
 const TIMEOUT_MS = 900_000;
 
@@ -66,7 +66,8 @@ export class Runtime {
 
     const fault = this.interfere(action, input);
     if (fault === 'drop') return void response.destroy();
-    const result = fault instanceof Refusal ? fault : this.answer(action, input, Buffer.byteLength(body));
+    const result = typeof fault !== 'object' ? this.answer(action, input, Buffer.byteLength(body))
+      : fault instanceof Refusal ? fault : fault.answer;
     if (fault === 'drop reply') return void response.destroy();
     if (!(result instanceof Refusal)) return void response.writeHead(service === 'lambda' ? 202 : 200).end(JSON.stringify(result));
     response.writeHead(result.status, { 'x-amzn-errortype': result.code }).end(JSON.stringify({ __type: result.code, Message: result.message }));
