@@ -1,13 +1,29 @@
-import { Holding, LakeView, ResourceRow } from '../src/analysis/report/data';
+import { Found, Holding, HoldingLists, LakeView, PathStep, ResourceRow } from '../src/analysis/report/data';
 
 /** One principal's part in a holding, on one resource. */
 export interface Held {
   readonly principal: number;
   readonly resource: number;
   readonly holding: Holding;
-  /** The name of its own grant. */
-  readonly source: string;
+  /** Its position in the holding's audience. */
+  readonly member: number;
 }
+
+/** One way from a principal to a resource. */
+export interface Path {
+  readonly principal: number;
+  readonly resource: number;
+  readonly link?: number;
+  readonly steps: readonly PathStep[];
+}
+
+/** The path of a principal who sees a link and cannot use its target. */
+export interface DeadEndPath extends Path {
+  readonly why: string;
+}
+
+/** Which of a resource's rights are meant. */
+export type Part = 'readers' | 'others' | 'ineffective';
 
 export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
   const list = map.get(key);
@@ -43,45 +59,81 @@ export class Lake {
     return this.view.resources.flatMap((resource, index) => isWanted(resource) ? index : []);
   }
 
-  public holdingsOn(resource: number): Holding[] {
-    const { resources, holdingLists, holdings } = this.view;
-    return resources[resource].holdings.flatMap((list) => holdingLists[list].map((index) => holdings[index]));
-  }
-
-  public heldOn(resource: number): Held[] {
-    return this.holdingsOn(resource).flatMap((holding) => {
-      const { members, sources } = this.view.audiences[holding.audience];
-      return members.map((principal, index) => ({ principal, resource, holding, source: sources[index] }));
-    });
-  }
-
-  /** What a principal holds in its own name, on these resources or on all. */
-  public heldBy(principal: number, resources: Iterable<number> = this.view.resources.keys()): Held[] {
-    const { holdingLists, holdings } = this.view;
-    const byList = new Map<number, Array<Pick<Held, 'holding' | 'source'>>>();
-    const ownIn = (list: number): Array<Pick<Held, 'holding' | 'source'>> => {
-      const own = byList.get(list) ?? holdingLists[list].flatMap((index) => {
-        const source = this.sourceOf(holdings[index], principal);
-        return source === undefined ? [] : { holding: holdings[index], source };
-      });
-      byList.set(list, own);
-      return own;
-    };
-    return [...resources].flatMap((resource) =>
-      this.view.resources[resource].holdings.flatMap(ownIn).map((own) => ({ ...own, principal, resource })));
-  }
-
   /** The links to a resource or to its database. */
   public linksTo(resource: number): number[] {
     const { links = [], database } = this.view.resources[resource];
     return database === undefined ? [...links] : [...links, ...this.linksTo(database)];
   }
 
+  /** One part of the rights on some resources, or on all. */
+  public rightsOn(part: Part, resources: Iterable<number> = this.view.resources.keys()): Found[] {
+    return [...resources].map((resource) => ({ resource, readers: this.view.resources[resource][part] ?? [] }));
+  }
+
+  /** Who reads a column of some name, in some tables or in any that may have it. */
+  public readersOfColumn(name: string, tables: Iterable<number> = this.view.resources.keys()): Found[] {
+    return [...tables].flatMap((resource) => {
+      const { columns, named, listed, unlisted } = this.view.resources[resource];
+      const readers = named?.find((each) => this.names(each.columns).includes(name))?.readers
+        ?? (this.names(columns).includes(name) ? listed : unlisted);
+      return readers ? { resource, readers } : [];
+    });
+  }
+
+  public readersOfTag(tag: number): Found[] {
+    return this.view.tags[tag].found.flatMap((list) => this.view.foundLists[list]);
+  }
+
+  /** Each distinct holding of some lists. */
+  public holdingsIn(lists: HoldingLists): Holding[] {
+    const { holdingLists, holdings } = this.view;
+    return [...new Set([...new Set(lists)].flatMap((list) => holdingLists[list]))].map((index) => holdings[index]);
+  }
+
+  /** Everyone's part in what was found. */
+  public heldIn(found: readonly Found[]): Held[] {
+    return found.flatMap(({ resource, readers }) => this.holdingsIn(readers).flatMap((holding) =>
+      this.view.audiences[holding.audience].members.map((principal, member) => ({ principal, resource, holding, member }))));
+  }
+
+  /** One principal's part in it, in its own name. */
+  public heldBy(principal: number, found: readonly Found[]): Held[] {
+    const byList = new Map<number, Array<Pick<Held, 'holding' | 'member'>>>();
+    const ownIn = (list: number): Array<Pick<Held, 'holding' | 'member'>> => {
+      const own = byList.get(list) ?? this.holdingsIn([list]).flatMap((holding) => {
+        const member = this.positionIn(holding, principal);
+        return member === undefined ? [] : { holding, member };
+      });
+      byList.set(list, own);
+      return own;
+    };
+    return found.flatMap(({ resource, readers }) => readers.flatMap(ownIn).map((own) => ({ ...own, principal, resource })));
+  }
+
+  /** The stored steps of a holding, set into each of the principal's stored ways. The best comes first. */
+  public pathsOf({ principal, resource, holding, member }: Held): Path[] {
+    const { sources, ways } = this.view.audiences[holding.audience];
+    const [first, ...rest] = this.steps(holding.steps);
+    const own = [{ ...first, source: sources[member] }, ...rest];
+    if (!ways) return [{ principal, resource, steps: own }];
+    return this.view.wayLists[ways[member]].map(({ link, before, after }) =>
+      ({ principal, resource, link, steps: [...this.steps(before), ...own, ...this.steps(after)] }));
+  }
+
+  public deadEndsOf(link: number): DeadEndPath[] {
+    const detail = this.view.resources[link].link;
+    return detail?.deadEnds.map((each) => ({ ...each, resource: detail.target, link, steps: this.steps(each.steps) })) ?? [];
+  }
+
+  private steps(positions: readonly number[]): PathStep[] {
+    return positions.map((position) => this.view.steps[position]);
+  }
+
   /** Undefined where the principal has no part in the holding. */
-  private sourceOf({ audience }: Holding, principal: number): string | undefined {
-    const { members, sources } = this.view.audiences[audience];
+  private positionIn({ audience }: Holding, principal: number): number | undefined {
+    const { members } = this.view.audiences[audience];
     const places = this.places.get(audience) ?? new Map(members.map((member, place) => [member, place]));
     this.places.set(audience, places);
-    return sources[places.get(principal) ?? -1];
+    return places.get(principal);
   }
 }

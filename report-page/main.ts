@@ -9,9 +9,6 @@ import { resourcePage } from './pages/resource';
 import { Search } from './search';
 import { ReportData } from '../src/analysis/report/data';
 
-const LIMITS = 'This report shows what Lake Formation grants in the inputs. A query also needs IAM permissions, which '
-  + '"lakelinks explain" checks. Reading the files straight from S3, or a table through a view, is not shown.';
-
 const data: ReportData = JSON.parse(document.getElementById('data')?.textContent ?? '');
 const lake = new Lake(data);
 const search = new Search(lake);
@@ -78,7 +75,7 @@ const searchArea = withAttributes(el('div', box), { role: 'search' });
 document.body.append(
   el('header', el('div', el('p.brand', 'Lake access report'), searchArea, el('nav', tabs))),
   main,
-  el('footer', el('p', LIMITS), el('p', 'Press / to search, Tab to move, and Enter to open.')),
+  el('footer', el('p', 'Press / to search, Tab to move, and Enter to open.')),
   status,
 );
 addEventListener('hashchange', navigate);

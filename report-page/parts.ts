@@ -15,7 +15,10 @@ export const KINDS: Readonly<Record<ResourceRow['kind'], string>> = {
 
 export const RECIPIENT = 'Its administrators can pass on what is shared';
 
-const MARKS: Readonly<Record<Verdict, string>> = { 'yes': '✓', 'cannot-tell': '?', 'no': '✕' };
+/** The class that gives something its colour. */
+export type Tone = Verdict | 'info';
+
+const MARKS: Readonly<Record<Tone, string>> = { 'yes': '✓', 'info': '✓', 'cannot-tell': '?', 'no': '✕' };
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
@@ -26,12 +29,12 @@ export function named(name: string): HTMLElement {
   return withAttributes(el('bdi', name), { dir: 'ltr' });
 }
 
-export function mark(answer: Verdict): HTMLElement {
-  return withAttributes(el('span.mark', MARKS[answer]), { 'aria-hidden': 'true' });
+export function mark(tone: Tone): HTMLElement {
+  return withAttributes(el('span.mark', MARKS[tone]), { 'aria-hidden': 'true' });
 }
 
-export function badge(answer: Verdict, label: string): HTMLElement {
-  return el(`span.badge.${answer}`, mark(answer), label);
+export function badge(tone: Tone, label: string): HTMLElement {
+  return el(`span.badge.${tone}`, mark(tone), label);
 }
 
 export function heading(kind: string, name: string, ...details: Child[]): HTMLElement {

@@ -1,15 +1,21 @@
 import { el } from './dom';
-import { Lake } from './lake';
+import { Lake, Path } from './lake';
 import { KINDS, mark, named, principalLink, resourceLink } from './parts';
-import { Path, Step } from './paths';
-import { Verdict } from '../src/analysis/report/data';
+import { PathStep, Verdict } from '../src/analysis/report/data';
 
-const TITLES: Readonly<Record<Step['piece'], string>> = {
-  sight: 'Grant on the link',
-  link: 'Link',
-  grant: 'Grant',
-  share: 'Share',
-  column: 'Columns',
+const TITLES: Readonly<Record<PathStep['piece'], string>> = {
+  'describe': 'Grant on the link',
+  'link': 'Link',
+  'object': 'Target',
+  'target-grant': 'Grant',
+  'share': 'Share',
+  'column': 'Columns',
+  'iam': 'IAM',
+  'key': 'Key',
+  'storage': 'Storage',
+  'location': 'Location',
+  'view': 'View',
+  'files': 'Files in S3',
 };
 
 const STATES: Readonly<Record<Verdict, string>> = {
@@ -21,7 +27,7 @@ const STATES: Readonly<Record<Verdict, string>> = {
 /** The principal, each piece on its way, and the resource, joined by lines. */
 export function drawPath(lake: Lake, { principal, resource, link, steps }: Path): HTMLElement {
   const { resources } = lake.view;
-  const piece = ({ piece: kind, answer, text, source }: Step): HTMLElement => el(
+  const piece = ({ piece: kind, answer, text, source }: PathStep): HTMLElement => el(
     `li.piece.${answer}`,
     el('span.state', mark(answer), STATES[answer]),
     el('strong', TITLES[kind]),

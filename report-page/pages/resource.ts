@@ -1,9 +1,9 @@
 import { CarriedTag } from '../../src/analysis/report/data';
-import { accessList, deadEndRows, heldRows } from '../access-list';
+import { accessList } from '../access-list';
 import { Child, el, linkTo, withAttributes } from '../dom';
 import { isTable, Lake } from '../lake';
 import { heading, KINDS, named, paged, resourceLink, resourceList, section } from '../parts';
-import { deadEndsOf, reading } from '../paths';
+import { deadEndRows, heldRows } from '../rows';
 
 const ABOUT = {
   'other-tables': 'Each table of this database that the inputs do not name, such as one that is created later.',
@@ -32,38 +32,45 @@ export function resourcePage(lake: Lake, position: number, column?: number): Chi
 function tableSections(lake: Lake, table: number, column?: number): Child {
   const names = lake.names(lake.view.resources[table].columns);
   const picked = column === undefined ? undefined : names[column];
-  const columns = picked === undefined ? undefined : [picked];
-  const held = lake.heldOn(table);
-  const readers = held.filter(({ holding }) => reading(lake, holding, columns) !== 'no');
-  const reads = new Set(readers.map(({ principal }) => principal));
-  const others = held.filter(({ principal, holding }) => !holding.reads || !reads.has(principal));
-  const rows = [
-    ...heldRows(lake, 'principal', readers, columns),
-    ...deadEndRows(lake, 'principal', lake.linksTo(table).flatMap((link) => deadEndsOf(lake, link))),
+  const anyColumn = lake.rightsOn('readers', [table]);
+  const readers = lake.heldIn(picked === undefined ? anyColumn : lake.readersOfColumn(picked, [table]));
+  const listed = new Set(readers.map(({ principal }) => principal));
+  const others = [
+    ...lake.heldIn(anyColumn).filter(({ principal }) => !listed.has(principal)),
+    ...lake.heldIn(lake.rightsOn('others', [table])),
   ];
   return [
     names.length > 0
       && section('Columns', el('p.muted', 'Pick one to see who can read it.'), columnChips(lake, table, picked)),
     section(
       picked === undefined ? 'Who can read it' : `Who can read the column ${picked}`,
-      accessList(rows, 'Can read', 'The inputs let nobody read it.'),
+      accessList(lake, heldRows(lake, 'principal', readers), 'The inputs let nobody read it.'),
     ),
-    others.length > 0 && section('Other access', accessList(heldRows(lake, 'principal', others), 'Granted', '')),
+    withNoEffect(lake, table, lake.linksTo(table)),
+    others.length > 0 && section('Other access', accessList(lake, heldRows(lake, 'principal', others))),
   ];
 }
 
 function otherSections(lake: Lake, position: number): Child {
   const { kind } = lake.view.resources[position];
-  const deadEnds = deadEndRows(lake, 'principal', deadEndsOf(lake, position));
-  const holders = heldRows(lake, 'principal', lake.heldOn(position));
+  const held = lake.heldIn([...lake.rightsOn('readers', [position]), ...lake.rightsOn('others', [position])]);
   return [
     resourceList(lake, 'Tables', lake.resourcesWhere(({ database }) => database === position)),
-    deadEnds.length > 0 && section('Who gets no further', accessList(deadEnds, '', '')),
+    withNoEffect(lake, position, [position]),
     section(
       kind === 'link' ? 'Who can see it' : kind === 'database' ? 'Access to the database itself' : 'Who has access',
-      accessList(holders, 'Granted', 'The inputs grant nothing on it.'),
+      accessList(lake, heldRows(lake, 'principal', held), 'The inputs grant nothing on it.'),
     ),
   ];
+}
+
+/** The grants on a resource that have no effect, and those on some links that lead their holders nowhere. */
+function withNoEffect(lake: Lake, resource: number, links: readonly number[]): Child {
+  const rows = [
+    ...heldRows(lake, 'principal', lake.heldIn(lake.rightsOn('ineffective', [resource]))),
+    ...deadEndRows('principal', links.flatMap((link) => lake.deadEndsOf(link))),
+  ];
+  return rows.length > 0 && section('Access with no effect', accessList(lake, rows));
 }
 
 function columnChips(lake: Lake, table: number, picked?: string): HTMLElement {

@@ -4,12 +4,16 @@ import { pathToFileURL } from 'node:url';
 import { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { launchChromium } from '../support/browser';
 import {
-  allTables, association, columns, database, databaseLink, grant, OWN, PRODUCER, resource, roleArn, table, tagged, UNKNOWN,
+  allTables, association, columns, database, databaseLink, grant, location, OWN, PRODUCER, resource, roleArn, table,
+  tagged, UNKNOWN,
 } from '../support/cloudformation';
 import { folderWith, HERE, lakelinks } from '../support/command-line';
+import { allow, role as iamRole } from '../support/iam';
 
 const glueTable = (Name: string, ...names: string[]) => resource('Glue::Table', {
-  CatalogId: PRODUCER, DatabaseName: 'sales', TableInput: { Name, StorageDescriptor: { Columns: names.map((each) => ({ Name: each })) } },
+  CatalogId: PRODUCER,
+  DatabaseName: 'sales',
+  TableInput: { Name, StorageDescriptor: { Columns: names.map((each) => ({ Name: each })), Location: 's3://lake/sales' } },
 });
 const sees = (role: string) => grant(database('sales_link'), ['DESCRIBE'], roleArn(role));
 const reads = (role: string, on: object = allTables('sales', PRODUCER)) => grant(on, ['SELECT'], roleArn(role));
@@ -17,11 +21,13 @@ const reads = (role: string, on: object = allTables('sales', PRODUCER)) => grant
 const OWNER = {
   Sales: resource('Glue::Database', { CatalogId: PRODUCER, DatabaseInput: { Name: 'sales', CreateTableDefaultPermissions: [] } }),
   Customers: glueTable('customers', 'id', 'email'),
+  Location: location('arn:aws:s3:::lake'),
   Secret: association(columns('sales', 'customers', ['email'], PRODUCER), ['secret'], PRODUCER),
   Share: grant(allTables('sales', PRODUCER), ['SELECT'], OWN, ['SELECT']),
 };
 const CONSUMER = {
   Link: databaseLink(),
+  Analyst: iamRole('analyst', [allow(['glue:Get*', 'lakeformation:GetDataAccess'])]),
   AnalystSees: sees('analyst'),
   AnalystReads: reads('analyst'),
   SupportSees: sees('support'),
@@ -110,22 +116,25 @@ test('a table shows who can read it, who may, and whose path is broken and where
   await find('customers', 'sales.customers');
 
   expect(await rowsUnder('Who can read it')).toEqual([
-    `Shared account ${OWN}`, 'Can read role analyst', 'Can read role support', 'Cannot tell role maybe',
-    'Path broken role blind', 'Path broken role intern',
+    'Can read role analyst', 'Granted role support', `Shared account ${OWN}`, 'Cannot tell role maybe', 'Path broken role blind',
   ]);
-  expect(await piecesOf('role analyst')).toEqual(['Grant on the link: In place', 'Link: In place', 'Grant: In place', 'Share: In place']);
-  expect(await piecesOf('role blind')).toEqual(['Grant on the link: Broken here', 'Link: In place', 'Grant: In place', 'Share: In place']);
+  expect(await rowsUnder('Access with no effect')).toEqual(['Path broken role intern']);
+  expect(await piecesOf('role analyst')).toEqual([
+    'Grant on the link: In place', 'Link: In place', 'Grant: In place', 'Share: In place', 'IAM: In place', 'Storage: In place',
+  ]);
+  expect(await piecesOf('role support')).toContain('IAM: Cannot tell');
+  expect(await piecesOf('role blind')).toContain('Grant on the link: Broken here');
   expect(await piecesOf('role intern')).toContain('Grant: Broken here');
   expect(await piecesOf('role maybe')).toContain('Grant: Cannot tell');
   expect(await page.locator('details', { hasText: 'role analyst' }).innerText()).toMatch(/tier=secret on email[^]*AnalystSees[^]*AnalystReads/);
 });
 
-test.each([['email', 'email', 'Who is granted it'], ['secret', 'tier=secret', 'Who is granted data with this tag']])(
+test.each([['email', 'email', 'Who can read it'], ['secret', 'tier=secret', 'Who can read data with this tag']])(
   'a search for %s leaves out whoever reads only other columns', async (query, title, list) => {
     await open(report);
     await find(query, title);
 
-    expect(await rowsUnder(list)).toEqual([`Granted account ${OWN}`, 'Granted role analyst', 'Granted role blind', 'Cannot tell role maybe']);
+    expect(await rowsUnder(list)).toEqual(['Can read role analyst', `Shared account ${OWN}`, 'Cannot tell role maybe', 'Path broken role blind']);
   },
 );
 
@@ -133,14 +142,14 @@ test('a tag that no input attaches still shows who is granted by it', async () =
   await open(await reportOf(OWNER, { ByTag: reads('steward', tagged('TABLE')) }));
   await find('gold', 'tier=gold');
 
-  expect(await rowsUnder('Who is granted data with this tag')).toEqual(['Granted role steward']);
+  expect(await rowsUnder('Who can read data with this tag')).toEqual(['Granted role steward']);
 });
 
 test('a principal shows what it reads, and Back returns', async () => {
   await open(report);
   await find('support', 'role support');
 
-  expect(await rowsUnder('What it can read')).toEqual(['Can read sales.customers', 'Cannot tell sales.${export unknown}']);
+  expect(await rowsUnder('What it can read')).toEqual(['Granted sales.customers', 'Cannot tell sales.${export unknown}']);
   await page.goBack();
   await isOn('Who can read what');
 });
@@ -160,10 +169,10 @@ test('the keyboard alone searches, picks a column, opens a path and follows it',
   expect(await focused()).toBe('sales.customers');
 
   await tabTo('email');
-  expect(await rowsUnder('Who can read the column email')).not.toContain('Can read role support');
+  expect(await rowsUnder('Who can read the column email')).not.toContain('Granted role support');
   expect(await focused()).toContain('email');
   await tabTo('Path broken');
-  expect(await rowsUnder('Who can read the column email')).toEqual(['Path broken role blind', 'Path broken role intern']);
+  expect(await rowsUnder('Who can read the column email')).toEqual(['Path broken role blind']);
   await tabTo('role blind');
   await page.locator('.path').waitFor();
   await tabTo('sales_link');
@@ -179,7 +188,7 @@ test('a long list opens in part, and its filter reaches the rest', async () => {
   await page.getByRole('button', { name: 'Show more (72 left)' }).click();
   expect(await page.locator('summary').count()).toBe(100);
   await page.getByLabel('Filter this list').fill('READER-119');
-  expect(await rowsUnder('Who can read it')).toEqual(['Can read role reader-119']);
+  expect(await rowsUnder('Who can read it')).toEqual(['Granted role reader-119']);
 });
 
 test('it shows the findings, and what changed', async () => {

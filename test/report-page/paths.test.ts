@@ -1,15 +1,9 @@
-import fc from 'fast-check';
-import { best } from '../../report-page/paths';
-import { AccessModel } from '../../src/analysis/access';
-import { explain } from '../../src/analysis/explain';
-import { readLake } from '../../src/analysis/readers';
-import { GLUE_CALLS, parsePrincipal, QUERY, worstAnswer } from '../../src/catalog';
 import {
-  admins, allTables, database, databaseLink, grant, OWN, PRODUCER, resource, roleArn, settings, source, table,
-  tableLink, WIRED,
+  admins, allTables, columns, database, databaseLink, grant, location, ordersTable, OWN, PRODUCER, resource, roleArn,
+  settings, source, table, tableLink, WIRED,
 } from '../support/cloudformation';
-import { randomLake, templatesOf } from '../support/random-lakes';
-import { pageLakeOf, pathsTo } from '../support/reports';
+import { allow, deny, role } from '../support/iam';
+import { pageLakeOf, pathsTo, readersOf } from '../support/reports';
 
 const { Link, See, Read } = WIRED;
 const Sales = resource('Glue::Database', { CatalogId: PRODUCER, DatabaseInput: { Name: 'sales', CreateTableDefaultPermissions: [] } });
@@ -18,37 +12,40 @@ const SHARED = producer({ Share: grant(allTables('sales', PRODUCER), ['SELECT'],
 const Direct = grant(allTables('sales', PRODUCER), ['SELECT']);
 
 test.each<[string, object[], string[]]>([
-  ['a whole path', [WIRED, SHARED], ['sight yes, link yes, grant yes, share yes']],
-  ['no grant on the link', [{ Link, Read }, SHARED], ['sight no, link yes, grant yes, share yes']],
-  ['no link', [{ Read }, SHARED], ['link no, grant yes, share yes']],
-  ['no grant on the target', [{ Link, See }, SHARED], ['sight yes, link yes, grant no, share yes']],
-  ['no share', [WIRED, producer()], ['sight yes, link yes, grant yes, share no']],
-  ['no owner among the inputs', [WIRED], ['sight yes, link yes, grant yes, share cannot-tell']],
-  ['no consumer among the inputs', [producer({ Direct })], ['link cannot-tell, grant yes, share yes']],
+  ['a whole path', [WIRED, SHARED], ['describe yes, link yes, target-grant yes, share yes']],
+  ['no grant on the link', [{ Link, Read }, SHARED], ['describe no, link yes, target-grant yes, share yes']],
+  ['no link', [{ Read }, SHARED], ['link cannot-tell, target-grant yes, share yes']],
+  ['no grant on the target', [{ Link, See }, SHARED], ['describe yes, link yes, target-grant no, share yes']],
+  ['no share', [WIRED, producer()], ['describe yes, link yes, target-grant yes, share no']],
+  ['no owner among the inputs', [WIRED], ['describe yes, link yes, target-grant yes, share cannot-tell']],
+  ['no consumer among the inputs', [producer({ Direct })], ['link cannot-tell, target-grant yes, share yes']],
   ['a grant that names the link', [{ Link, See, Read: grant(allTables('sales_link'), ['SELECT']) }, SHARED], [
-    'sight yes, link yes, grant no', 'sight yes, link yes, grant no, share yes',
+    'describe yes, link yes, target-grant no, share yes', 'describe yes, link yes, target-grant no, share yes',
   ]],
   ['a link that the whole account sees', [{ Link, Read, See: grant(database('sales_link'), ['DESCRIBE'], `${OWN}:IAMPrincipals`) }, SHARED], [
-    'sight yes, link yes, grant yes, share yes',
+    'describe yes, link yes, target-grant yes, share yes',
   ]],
   ['a link that an administrator sees', [{ Link, Read, Admin: settings(admins(roleArn('analyst'))) }, SHARED], [
-    'sight yes, link yes, grant yes, share yes',
+    'describe yes, link yes, target-grant yes, share yes',
   ]],
-  ['a second link that is not meant for it', [{ ...WIRED, Other: databaseLink('other') }, SHARED], ['sight yes, link yes, grant yes, share yes']],
-  ["its own account's data", [{ Read: grant(allTables('sales'), ['SELECT']) }], ['grant yes']],
+  ['a second link that is not meant for it', [{ ...WIRED, Other: databaseLink('other') }, SHARED], [
+    'describe yes, link yes, target-grant yes, share yes',
+  ]],
+  ["its own account's data", [{ Read: grant(allTables('sales'), ['SELECT']) }], ['target-grant yes']],
 ])('the path with %s', (_, inputs, expected) => {
   const lake = pageLakeOf(...inputs);
   const own = pathsTo(lake, 'sales.*').filter(({ principal }) => lake.view.principals[principal].name === 'role analyst');
+  const drawn = own.map(({ steps }) => steps.filter(({ piece }) => piece !== 'iam' && piece !== 'storage'));
 
-  expect(own.map(({ steps }) => steps.map(({ piece, answer }) => `${piece} ${answer}`).join(', '))).toEqual(expected);
+  expect(drawn.map((steps) => steps.map(({ piece, answer }) => `${piece} ${answer}`).join(', '))).toEqual(expected);
 });
 
 test("a group's path is not called broken where one of its members sees the link", () => {
   const ForAll = grant(allTables('sales', PRODUCER), ['SELECT'], `${OWN}:IAMPrincipals`);
-  const answers = (resources: object) => pathsTo(pageLakeOf(SHARED, resources), 'sales.*')
-    .filter(({ link }) => link !== undefined).map(({ answer }) => answer);
+  const standings = (resources: object) => Object.entries(readersOf(pageLakeOf(SHARED, resources), 'sales.*'))
+    .filter(([name]) => name !== `account ${OWN}`).map(([, { standing }]) => standing);
 
-  expect([answers({ Link, ForAll, See }), answers({ Link, ForAll })]).toEqual([['cannot-tell'], ['no']]);
+  expect([standings({ Link, ForAll, See }), standings({ Link, ForAll })]).toEqual([['cannot-tell'], ['broken']]);
 });
 
 test('a table link leads to its table, and each piece names its own grant', () => {
@@ -61,33 +58,70 @@ test('a table link leads to its table, and each piece names its own grant', () =
   });
   const throughLink = pathsTo(lake, 'sales.orders').filter(({ link }) => link !== undefined);
 
-  expect(throughLink.map(({ answer, steps }) => [answer, ...steps.flatMap((step) => step.source ?? [])]))
-    .toEqual([['yes', 'annSees', 'annReads'], ['yes', 'bobSees', 'bobReads']]);
+  expect(throughLink.map(({ steps }) => steps.flatMap((step) => step.source ?? [])))
+    .toEqual([['annSees', 'link Link', 'annReads', 'Share'], ['bobSees', 'link Link', 'bobReads', 'Share']]);
 });
 
-test("a role's path ends as the share, link and grants of explain do", () => {
-  const [principal, call] = [parsePrincipal(roleArn('dan')), GLUE_CALLS.find(({ name }) => name === QUERY)!];
-  const answers = new Set<string>();
-  const seers = fc.subarray([roleArn('cat'), roleArn('dan'), `${OWN}:IAMPrincipals`]);
-  fc.assert(fc.property(randomLake, seers, fc.boolean(), fc.boolean(), (random, seeing, isShared, isGranted) => {
-    // What a group holds on a table is drawn for the group, so only the role itself is granted here.
-    const grants = random.grants.map((each) => each.by === OWN ? { ...each, to: roleArn('dan') } : each)
-      .filter(({ to }) => !/IAM/.test(to));
-    if (isGranted) grants.push({ kind: 'wildcard', database: 'sales', permissions: ['SELECT'], by: OWN, to: roleArn('dan'), isConditional: true } as any);
-    const inputs = [
-      ...templatesOf({ ...random, grants }),
-      source({ Link, ...seeing.map((who) => grant(database('sales_link'), ['DESCRIBE'], who)) }),
-      source(isShared ? { Share: grant(allTables('sales', PRODUCER), ['SELECT'], OWN, ['SELECT']) } : {}, { account: PRODUCER }),
-    ];
-    const named = { object: { kind: 'table' as const, catalogId: OWN, database: 'sales_link', table: 'orders' }, region: 'us-east-1' };
-    const { steps } = explain(AccessModel.of(readLake(inputs)), { principal, call, account: OWN, named });
-    const drawn = steps.filter(({ piece }) => ['share', 'link', 'describe', 'target-grant'].includes(piece));
-    const lake = pageLakeOf(...inputs);
-    const answer = best(pathsTo(lake, 'sales.orders').filter((path) => lake.view.principals[path.principal].name === 'role dan'));
+describe('with IAM and storage', () => {
+  const QUERY = allow(['glue:Get*', 'lakeformation:GetDataAccess']);
+  const stored = (Name: string) => ordersTable({ Name, StorageDescriptor: { Columns: [{ Name: 'id' }, { Name: 'email' }], Location: `s3://lake/${Name}` } });
+  const LAKE = {
+    Sales: resource('Glue::Database', { CatalogId: OWN, DatabaseInput: { Name: 'sales', CreateTableDefaultPermissions: [] } }),
+    Orders: stored('orders'),
+    Returns: stored('returns'),
+    Location: location('arn:aws:s3:::lake'),
+  };
+  const reading = (...names: string[]) => names.map((name) => grant(allTables('sales'), ['SELECT'], roleArn(name)));
 
-    expect(answer).toBe(worstAnswer(drawn.map((step) => step.answer)));
-    answers.add(answer);
-  }), { seed: 16, numRuns: 80 });
+  test('the holders of equal grants each get their own answer, on each table', () => {
+    const lake = pageLakeOf({
+      ...LAKE,
+      Whole: role('whole', [QUERY]),
+      Denied: role('denied', [QUERY, deny('lakeformation:GetDataAccess')]),
+      Picky: role('picky', [QUERY, deny('glue:*', { Resource: 'arn:aws:glue:*:*:table/sales/returns' })]),
+      ...reading('whole', 'denied', 'picky', 'imported'),
+    });
+    const standings = (name: string) =>
+      ['whole', 'denied', 'picky', 'imported'].map((each) => readersOf(lake, name)[`role ${each}`].standing);
 
-  expect([...answers].sort()).toEqual(['cannot-tell', 'no', 'yes']);
+    expect(standings('sales.orders')).toEqual(['reads', 'broken', 'reads', 'granted']);
+    expect(standings('sales.returns')).toEqual(['reads', 'broken', 'broken', 'granted']);
+  });
+
+  test('a role that is made elsewhere is granted, and its path says what cannot be told', () => {
+    const [{ steps }] = readersOf(pageLakeOf({ ...LAKE, ...reading('imported') }), 'sales.orders')['role imported'].paths!();
+
+    expect(steps.map(({ piece, answer }) => `${piece} ${answer}`)).toEqual(['target-grant yes', 'iam cannot-tell', 'storage yes']);
+  });
+
+  test('a grant to all of an account never says that they can read, since IAM differs among them', () => {
+    const lake = pageLakeOf({ ...LAKE, All: grant(allTables('sales'), ['SELECT'], `${OWN}:IAMPrincipals`) });
+
+    expect(Object.values(readersOf(lake, 'sales.orders')).map(({ standing }) => standing)).toEqual(['granted', 'granted']);
+  });
+
+  test('a reader of the files is listed for a column that its grant leaves out, with no path through the grant', () => {
+    const lake = pageLakeOf({
+      ...LAKE,
+      Role: role('analyst', [QUERY, allow('s3:GetObject', { Resource: 'arn:aws:s3:::lake/orders/*' })]),
+      Few: grant(columns('sales', 'orders', ['id']), ['SELECT']),
+    });
+    const onEmail = readersOf(lake, 'sales.orders', 'email')['role analyst'];
+
+    expect(readersOf(lake, 'sales.orders')['role analyst']).toMatchObject({ standing: 'reads', access: expect.stringMatching(/; the files in S3$/) });
+    expect([onEmail.standing, onEmail.paths!().map(({ steps }) => steps.map(({ piece }) => piece))]).toEqual(['cannot-tell', [['files']]]);
+    expect(readersOf(lake, 'sales.returns')['role analyst']).toBeUndefined();
+  });
+
+  test("each reader of a definer's view is listed on the view's table", () => {
+    const ViewDefinition = { Definer: roleArn('owner'), IsProtected: true, SubObjects: [`arn:aws:glue:us-east-1:${OWN}:table/sales/orders`] };
+    const lake = pageLakeOf({
+      ...LAKE,
+      View: resource('Glue::Table', { CatalogId: OWN, DatabaseName: 'sales', TableInput: { Name: 'summary', ViewDefinition } }),
+      ...['ann', 'bob'].map((name) => grant(table('sales', 'summary'), ['SELECT'], roleArn(name))),
+    });
+
+    expect(readersOf(lake, 'sales.orders')['role bob'])
+      .toMatchObject({ standing: 'cannot-tell', access: 'SELECT through a view', why: 'Can read the view View' });
+  });
 });

@@ -1,10 +1,8 @@
-import { TagOnColumns, tagsOn } from './carried-tags';
 import { ChangeRow, Mention } from './data';
+import { describeTagsRead } from './holdings';
 import { LakeViewer } from './lake-view';
-import {
-  describeColumns, display, groupBy, intersection, isAll, isNone, overlap, principalId, remember,
-} from '../../catalog';
-import { countRights, Holding, Right, subjectsIn } from '../access';
+import { display, groupBy, principalId } from '../../catalog';
+import { countRights, Holding, subjectsIn, tagsOn } from '../access';
 import { Diff } from '../diff';
 import { describeAssumption, describeDoubts, describeRight, labelOf, labelOfSubject, placeOf } from '../wording';
 
@@ -37,7 +35,6 @@ export function changeRows({ brief: { gained, lost, unplanned } }: Diff, viewer:
     return [...groupBy(byPrincipal, (own) => own.map(reachOf).join('\n\n')).values()];
   });
   const limit = Math.max(MIN_MENTIONS_IN_ROW, Math.floor(MAX_MENTIONS / groups.length));
-  const tags = new Map<string, TagOnColumns[]>();
 
   const rows = groups.map((group): ChangeRow => {
     const [own] = group;
@@ -46,7 +43,7 @@ export function changeRows({ brief: { gained, lost, unplanned } }: Diff, viewer:
       name: labelOfSubject(subject),
       place: placeOf(subject),
       position: viewer.subjects.find(subject),
-      tagged: describeTagsRead(right, remember(tags, subject.id, () => tagsOn(viewer.model, subject))),
+      tagged: describeTagsRead(right, tagsOn(viewer.model, subject)).join('; ') || undefined,
     }));
     const resources = mentions.sort((a, b) => Number(!a.tagged) - Number(!b.tagged)).slice(0, limit);
     const principals = group.map(([{ right: { principal } }]): Mention => ({
@@ -64,16 +61,6 @@ export function changeRows({ brief: { gained, lost, unplanned } }: Diff, viewer:
 function reachOf({ subject, alike }: Change): string {
   const except = [...alike?.except ?? []].map(({ id }) => id);
   return alike ? ['alike', alike.tables[0].id, ...except].join('\n') : subject.id;
-}
-
-function describeTagsRead(right: Right, tags: readonly TagOnColumns[]): string | undefined {
-  if (!right.permissions.includes('SELECT')) return undefined;
-  const read = tags.filter(({ columns }) => overlap(columns, right.columns) !== 'different');
-  return read.map(({ name, columns, isSure }) => {
-    const shared = intersection(columns, right.columns);
-    const on = isAll(columns) || isNone(shared) ? '' : ` on ${describeColumns(shared).replace(/^only /, '')}`;
-    return `${isSure ? '' : 'cannot tell: '}${name}${on}`;
-  }).join('; ') || undefined;
 }
 
 function wordsOf({ kind, right, note }: Change): Pick<ChangeRow, 'kind' | 'access' | 'isSure' | 'notes'> {

@@ -3,10 +3,35 @@
 
 export type Verdict = 'yes' | 'no' | 'cannot-tell';
 
-/** One piece of the path from a principal to a table. */
-export interface Piece {
+/**
+ * What a row says of a principal.
+ *
+ * - `reads`: every step of its query is in place.
+ * - `granted`: the grant is in place, and so is all else that the inputs hold. It is also what a sure right gets that
+ *   is not for a query.
+ * - `shared`: the same, for an account or an organization.
+ */
+export type Standing = 'reads' | 'granted' | 'shared' | 'cannot-tell' | 'broken';
+
+/** From the best to the worst. */
+export const STANDINGS: readonly Standing[] = ['reads', 'granted', 'shared', 'cannot-tell', 'broken'];
+
+/** One piece of the path from a principal to a resource. */
+export interface PathStep {
+  readonly piece:
+  | 'describe' | 'link' | 'object' | 'target-grant' | 'share' | 'column' | 'iam' | 'key' | 'storage' | 'location' | 'view'
+  | 'files';
   readonly answer: Verdict;
   readonly text: string;
+  /** The names of what it rests on. */
+  readonly source?: string;
+}
+
+/** One name under which a principal can try a query, with the steps that are drawn before and after its grant. */
+export interface WayRow {
+  readonly link?: number;
+  readonly before: readonly number[];
+  readonly after: readonly number[];
 }
 
 export interface PrincipalRow {
@@ -15,54 +40,47 @@ export interface PrincipalRow {
   readonly account?: string;
   /** Whether it is an account or an organization, which passes data on and runs no query. */
   readonly isRecipient?: boolean;
-  readonly profile: number;
+  /** The list of the groups that it is or may be in. */
+  readonly groups: number;
 }
 
-/** What principals of one kind and account have in common. */
-export interface Profile {
-  /** The groups that they are or may be in. */
-  readonly groups: readonly number[];
-}
-
-/** Principals whose grants differ only in whom they are to. */
+/** Principals whose grants differ only in whom they are to, and whose queries end alike. */
 export interface Audience {
   readonly members: readonly number[];
-  /** The name of each member's own grant. It is empty where no grant gives the right. */
+  /** The name of what gives each member its right. */
   readonly sources: readonly string[];
+  /** Each member's list of ways. Undefined where the right is not for a query. */
+  readonly ways?: readonly number[];
 }
 
 /** What an audience holds. It does not name its resource, so that all the tables under a wildcard share it. */
 export interface Holding {
   readonly audience: number;
+  readonly standing: Standing;
   readonly access: string;
-  readonly reads: boolean;
-  /** The table's columns that it does not read, and those that it may not. */
-  readonly hides?: number;
-  readonly mayHide?: number;
   /** How it is given, such as "Grant on all tables of 'sales'". */
   readonly how: string;
-  readonly grant: Piece;
-  /** Set where the data is another account's. */
-  readonly share?: Piece;
-  /** Set where its members need a link. It is what the path shows if their account has none. */
-  readonly noLink?: Piece;
+  /** The tagged columns that it reads, such as "tier=secret on email". */
+  readonly tags?: readonly string[];
+  /** Whether it reads by the table's files or through a view, and so past the table's grants. */
+  readonly isBypass?: boolean;
+  /** The steps that turn on the right. The first rests on each member's own source. */
+  readonly steps: readonly number[];
 }
 
-/** How a link treats a profile's principals, apart from their own grants. */
-export interface Door {
-  readonly profile: number;
-  readonly sight: Piece;
-  readonly link: Piece;
-  readonly grant: Piece;
-  readonly share?: Piece;
+/** Some lists of holdings. Resources share a list where they can. */
+export type HoldingLists = readonly number[];
+
+/** The path of a principal who sees a link and cannot use its target. */
+export interface DeadEnd {
+  readonly principal: number;
+  readonly why: string;
+  readonly steps: readonly number[];
 }
 
 export interface LinkDetail {
   readonly target: number;
-  /** One for each profile that can query in the link's account. */
-  readonly doors: readonly Door[];
-  /** Those who see it and have no grant of their own on its target. */
-  readonly deadEnds: readonly number[];
+  readonly deadEnds: readonly DeadEnd[];
 }
 
 export interface CarriedTag {
@@ -73,7 +91,17 @@ export interface CarriedTag {
   readonly isOnOtherColumns?: boolean;
 }
 
-export interface ResourceRow {
+/** Who reads each column of a table. */
+export interface ColumnReaders {
+  /** For the columns that some right treats otherwise than the rest. */
+  readonly named?: ReadonlyArray<{ readonly columns: number; readonly readers: HoldingLists }>;
+  /** For its other columns. */
+  readonly listed?: HoldingLists;
+  /** For a column of any other name, where no input lists all of its columns. */
+  readonly unlisted?: HoldingLists;
+}
+
+export interface ResourceRow extends ColumnReaders {
   readonly name: string;
   /** `other-tables` is each table of a database that no input names. */
   readonly kind: 'database' | 'table' | 'other-tables' | 'link' | 'expression' | 'other';
@@ -81,26 +109,39 @@ export interface ResourceRow {
   readonly database?: number;
   readonly columns?: number;
   readonly tags?: readonly CarriedTag[];
-  /** Lists of holdings, which resources share where they can. */
-  readonly holdings: readonly number[];
+  /** The rights that read any of its data, those that do not, and the grants that have no effect. */
+  readonly readers?: HoldingLists;
+  readonly others?: HoldingLists;
+  readonly ineffective?: HoldingLists;
   /** The links to it, without those to its database. */
   readonly links?: readonly number[];
   readonly link?: LinkDetail;
+}
+
+/** Who reads the part of one resource that was asked about. */
+export interface Found {
+  readonly resource: number;
+  readonly readers: HoldingLists;
 }
 
 export interface TagRow {
   readonly name: string;
   /** The expressions that name it. */
   readonly expressions: readonly number[];
+  /** Lists of who reads its data. The values of a key share a list where they can. */
+  readonly found: readonly number[];
 }
 
 export interface LakeView {
   readonly principals: readonly PrincipalRow[];
-  readonly profiles: readonly Profile[];
+  readonly groupLists: ReadonlyArray<readonly number[]>;
+  readonly steps: readonly PathStep[];
+  readonly wayLists: ReadonlyArray<readonly WayRow[]>;
   readonly audiences: readonly Audience[];
   readonly holdings: readonly Holding[];
   readonly holdingLists: ReadonlyArray<readonly number[]>;
   readonly columnLists: ReadonlyArray<readonly string[]>;
+  readonly foundLists: ReadonlyArray<readonly Found[]>;
   readonly resources: readonly ResourceRow[];
   readonly tags: readonly TagRow[];
   readonly administrators: ReadonlyArray<{ readonly principal: number; readonly role: string }>;

@@ -1,12 +1,14 @@
-import { Audience, Holding, Piece } from './data';
+import { Holding, HoldingLists, STANDINGS } from './data';
+import { Member, Paths } from './paths';
 import { Pool } from './pool';
 import {
-  compare, describeObject, display, isAccountOrWider, isAll, isOutside, listOf, Match, overlap, ownerOf, Principal,
-  principalId, remember,
+  describeColumns, describeObject, display, isAccountOrWider, isAll, listSome, principalId, remember,
 } from '../../catalog';
-import { answerOf, Basis, GrantClasses, grantOf, isTable, linkOf, Right, Subject } from '../access';
-import { Site } from '../model';
-import { describeAssumption, describeDoubts, describeReasons, describeRight } from '../wording';
+import {
+  AccessModel, Basis, GrantClasses, grantOf, isPermission, isTable, linkOf, Right, Subject, TaggedColumns, tagsOn,
+  tagsReadBy,
+} from '../access';
+import { describeReasons, describeRight } from '../wording';
 
 const WITHOUT_GRANT: Partial<Record<Basis, string>> = {
   administrator: 'Is a data lake administrator',
@@ -17,112 +19,78 @@ const WITHOUT_GRANT: Partial<Record<Basis, string>> = {
   bucket: 'Its table bucket is not registered',
 };
 
-/** Words the model's rights for the page, each distinct one once. */
+/** Words the evaluator's rights for the page, each distinct one once. */
 export class Holdings {
   public readonly all = new Pool<Holding>();
   public readonly lists = new Pool<number[]>();
-  public readonly audiences: Audience[] = [];
-  private readonly audienceOf = new Map<unknown, number>();
-  private readonly accounts: readonly string[];
+  private readonly members = new Map<unknown, readonly Member[]>();
+  /** By a subject, and a right's reasons and doubts there. A right comes again for each column and tag that it reads. */
+  private readonly known = new Map<Subject, Map<Right['because'], Map<string, number[]>>>();
 
-  constructor(
-    private readonly alike: GrantClasses,
-    private readonly principals: Pool<Principal>,
-    private readonly columnLists: Pool<string[]>,
-  ) {
-    const { declared, grants } = alike.model.lake;
-    this.accounts = [...new Set([...declared, ...grants].map(({ place }) => place.account))];
-  }
+  constructor(private readonly model: AccessModel, private readonly classes: GrantClasses, private readonly paths: Paths) {}
 
   /** The rights that name a table are listed apart from the rest, which other tables then share. */
-  public listsOf(subject: Subject, rights: readonly Right[], columns: readonly string[]): number[] {
+  public listsOf(subject: Subject, rights: readonly Right[]): HoldingLists {
     const isOwn = (right: Right): boolean => !grantOf(right) || grantOf(right)?.object?.table !== undefined;
+    const known = remember(this.known, subject, () => new Map());
+    const add = (right: Right): number[] => {
+      const key = JSON.stringify([right.obstacle, right.doubts.map(({ kind }) => kind), describeRight(right)]);
+      return remember(remember(known, right.because, () => new Map()), key, () => this.add(subject, right));
+    };
     return [rights.filter(isOwn), rights.filter((right) => !isOwn(right))].filter(({ length }) => length > 0)
-      .map((some) => this.lists.add([...new Set(some.map((right) => this.add(subject, right, columns)))]));
+      .map((some) => this.lists.add([...new Set(some.flatMap(add))]));
   }
 
-  private add(subject: Subject, right: Right, columns: readonly string[]): number {
-    const reads = right.permissions.includes('SELECT') && (isTable(subject) || subject.object.kind === 'tagged-tables');
-    const where = (match: Match): number | undefined => {
-      if (!reads || isAll(right.columns)) return undefined;
-      const names = columns.filter((name) => overlap(right.columns, { mode: 'include', names: [name] }) === match);
-      return names.length === 0 ? undefined : this.columnLists.add(names.map(display));
-    };
-    const isData = isTable(subject) && !linkOf(subject) && !isAccountOrWider(right.principal);
-    return this.all.add({
-      audience: this.audienceFor(right),
+  private add(subject: Subject, right: Right): number[] {
+    const { paths } = this;
+    const members = this.membersOf(right);
+    const tags = describeTagsRead(right, tagsOn(this.model, subject).filter(({ columns }) => !isAll(columns)));
+    const words = {
       access: describeRight(right),
-      reads,
-      hides: where('different'),
-      mayHide: where('unknown'),
       how: howOf(right, subject),
-      grant: grantPiece(right),
-      share: sharePiece(right, subject),
-      noLink: isData ? this.noLinkPiece(right, subject) : undefined,
+      tags: tags.length > 0 ? tags : undefined,
+      isBypass: !isPermission(right) || undefined,
+    };
+    const isForQuery = isTable(subject) && !linkOf(subject) && isPermission(right) && right.permissions.includes('SELECT')
+      && !isAccountOrWider(right.principal);
+    if (!isForQuery) return [this.all.add({ audience: paths.audienceOf(members), ...words, ...paths.rightStep(right) })];
+
+    const { steps, standing: ofGrant } = paths.grantSteps(right, subject);
+    return paths.outcomesOf(members, right, subject).map(({ audience, standing: ofWays }) => {
+      const standing = STANDINGS[Math.max(STANDINGS.indexOf(ofGrant), STANDINGS.indexOf(ofWays))];
+      return this.all.add({ audience, ...words, steps, standing });
     });
   }
 
-  private audienceFor(right: Right): number {
-    const grants = this.alike.grantsBehind(right);
+  /** The same list each time, so that what is found for it can be remembered. */
+  private membersOf(right: Right): readonly Member[] {
+    const grants = this.classes.grantsBehind(right);
     const [reason] = right.because;
     // Naming the table that a creator made would give it a new audience for each one.
     const source = reason.basis === 'creator' ? '' : describeReasons([reason]);
     const key = grants.length > 0 && reason.basis !== 'link' ? grants : `${principalId(right.principal)}\n${source}`;
-    return remember(this.audienceOf, key, () => this.audiences.push(grants.length === 0
-      ? { members: [this.principals.add(right.principal)], sources: [source] }
-      : {
-        members: grants.map(({ principal }) => this.principals.add(principal)),
-        sources: grants.map((site) => describeReasons([{ basis: 'grant', site }])),
-      }) - 1);
-  }
-
-  private noLinkPiece(right: Right, { object }: Subject): Piece | undefined {
-    const grant = grantOf(right);
-    // One who signs in with no account of its own queries where it has its grant.
-    const account = right.principal.account ?? grant?.place.account;
-    if (account === undefined || compare(account, ownerOf(object)) !== 'different' || grant?.isDirect) return undefined;
-    return this.accounts.some((each) => compare(each, account) === 'same')
-      ? { answer: 'no', text: `No link in account ${display(account)} leads to it, and Athena needs one.` }
-      : { answer: 'cannot-tell', text: `The inputs do not show the links of account ${display(account)}.` };
+    return remember(this.members, key, () => grants.length === 0 ? [{ principal: right.principal, source }]
+      : grants.map((site) => ({ principal: site.principal, source: describeReasons([{ basis: 'grant', site }]) })));
   }
 }
 
+/** "tier=secret on email", for each of a table's tags whose data a right reads. */
+export function describeTagsRead(right: Right, tagged: readonly TaggedColumns[]): string[] {
+  return tagged.flatMap((each) => tagsReadBy(right, [each]).map(({ tag, columns }) => {
+    if (isAll(each.columns)) return tag;
+    return `${tag} on ${columns.mode === 'include' ? listSome(columns.names, display) : describeColumns(columns)}`;
+  }));
+}
+
 function howOf(right: Right, subject: Subject): string {
+  if (right.route === 'files') return 'IAM may let it read the files, past Lake Formation';
+  if (right.route === 'view') return `Can read the ${describeReasons(right.because.filter(({ basis }) => basis === 'view'))}`;
   const grant = grantOf(right);
   if (!grant) return WITHOUT_GRANT[right.because[0].basis] ?? describeReasons(right.because);
   const { object } = grant;
   if (!object) return 'Grant on a resource that cannot be told';
   const verb = isAccountOrWider(right.principal) ? 'Share of' : 'Grant on';
   if (linkOf(subject) && object.kind === subject.object.kind) return `${verb} this link`;
-  if (object.kind === 'table') return `${verb} this table`;
+  if (object.kind === 'table') return `${verb} the table`;
   return object.kind === 'columns' ? `${verb} some columns` : `${verb} ${describeObject(object)}`;
-}
-
-function grantPiece(right: Right): Piece {
-  if (right.obstacle === 'names-link') {
-    return { answer: 'no', text: 'The grant names the link, where it must name the target.' };
-  }
-  // The right stands for other grants than its own, so its doubts must not name that one.
-  const [{ site }] = right.because;
-  const unnamed: Site = { ...site, origin: { kind: 'account', file: '', describe: () => 'its grant' } };
-  const doubts = describeDoubts(right.doubts.map((doubt) =>
-    'site' in doubt && doubt.site === grantOf(right) ? { ...doubt, site: unnamed } as typeof doubt : doubt));
-  // A grant that lacks only its share is in place.
-  const answer = answerOf({ ...right, obstacle: undefined });
-  const access = describeRight(right);
-  return { answer, text: answer === 'yes' ? `It holds ${access}.` : `It may hold ${access}, but ${listOf(doubts)}.` };
-}
-
-function sharePiece(right: Right, { object }: Subject): Piece | undefined {
-  const { obstacle, assumes, because, principal } = right;
-  const owner = `account ${display(ownerOf(object))}`;
-  const account = `account ${display(because[0].site.place.account)}`;
-  const piece = (answer: Piece['answer'], text: string): Piece => ({ answer, text });
-  if (obstacle === 'not-shared') return piece('no', `No share from ${owner} to ${account} covers this grant.`);
-  if (assumes) return piece('cannot-tell', `The inputs do not show whether ${describeAssumption(assumes)}.`);
-  const shares = describeReasons(because.filter(({ basis }) => basis === 'share')
-    .map(({ site }) => ({ basis: 'grant', site })));
-  if (shares !== '') return piece('yes', `The owner shares it with ${account}, in ${shares}.`);
-  const isDirect = !isAccountOrWider(principal) && isOutside(principal, ownerOf(object)) && grantOf(right);
-  return isDirect && !obstacle ? piece('yes', 'The owner shares it with this principal directly.') : undefined;
 }

@@ -1,32 +1,47 @@
-import { tagName, tagsOn } from './carried-tags';
-import { CarriedTag, LakeView, LinkDetail, PrincipalRow, ResourceRow, TagRow } from './data';
-import { Doors } from './doors';
+import { CarriedTag, ColumnReaders, Found, HoldingLists, LakeView, PrincipalRow, ResourceRow, TagRow } from './data';
 import { Holdings } from './holdings';
+import { Paths } from './paths';
 import { Pool } from './pool';
 import {
-  append, display, groupBy, isAccountOrWider, isAll, isGroup, isLiteral, mayOverlap, Principal, principalId,
+  ALL_COLUMNS, append, ColumnLimit, display, groupBy, intersection, isAccountOrWider, isAll, isGroup, isNone, isOpaque,
+  mayOverlap, Principal, principalId, remember, topColumn,
 } from '../../catalog';
 import {
-  AccessModel, GrantClasses, grantOf, isPermission, isTable, linkOf, Queries, Right, Subject, subjectId,
+  AccessModel, GrantClasses, inEffect, isTable, linkOf, reading, readingAny, Right, Subject, subjectId, TagCarrier,
+  TagIndex, tagsOn, WantedColumns,
 } from '../access';
-import { asTable, Lake, Link } from '../model';
+import { isImplied } from '../listing';
+import { Lake } from '../model';
+import { DataSearch, searchColumns } from '../search';
 import { describeDoubts, labelOf, nameOfSubject, placeOf } from '../wording';
 
-/** Who holds what in a lake, in a form whose size follows the number of grants and tables, and not their product. */
+/**
+ * Every answer that the report's page shows, in a form whose size follows the number of grants and tables, and not
+ * their product.
+ */
 export class LakeViewer {
   public readonly view: LakeView;
   public readonly model: AccessModel;
   public readonly principals = new Pool<Principal>(principalId);
   public readonly subjects = new Pool<Subject>(({ id }) => id);
   private readonly columnLists = new Pool<string[]>();
+  private readonly groupLists = new Pool<number[]>();
+  private readonly foundLists = new Pool<Found[]>();
   private readonly tags = new Pool<string>(String);
-  private readonly alike: GrantClasses;
+  private readonly classes: GrantClasses;
   private readonly holdings: Holdings;
+  private readonly columns: DataSearch;
+  /** The rights that read any of a subject's data. */
+  private readonly readers = new Map<Subject, Right[]>();
+  /** The tags that some of a subject's data surely carries. */
+  private readonly sureTags = new Map<string, string[]>();
 
-  constructor(private readonly lake: Lake) {
-    this.alike = new GrantClasses(lake);
-    this.model = this.alike.model;
-    this.holdings = new Holdings(this.alike, this.principals, this.columnLists);
+  constructor(lake: Lake) {
+    this.model = AccessModel.of(lake);
+    this.classes = new GrantClasses(lake);
+    this.columns = searchColumns(this.model, '*');
+    const paths = new Paths(this.model, this.principals, this.subjects);
+    this.holdings = new Holdings(this.model, this.classes, paths);
     const { subjects } = this.model;
     for (const subject of inOrder([...subjects.all], (each) => `${nameOfSubject(each)} ${placeOf(each)}`)) {
       this.subjects.add(subject);
@@ -38,84 +53,149 @@ export class LakeViewer {
     }));
 
     const rows = this.subjects.items.map((subject) => this.resourceRow(subject));
-    const doors = new Doors(this.model);
-    const principals = this.principals.items.map((principal) => principalRow(principal, doors.profileOf(principal)));
+    const tags = this.tagRows();
     const linksTo = groupBy(lake.usableLinks, ({ target }) => subjectId(target));
-    const resources = this.subjects.items.map((subject, index) => {
+    const resources = this.subjects.items.map((subject, index): ResourceRow => {
       const link = linkOf(subject);
       const links = linksTo.get(subject.id)?.map((each) => this.subjects.add(subjects.at(each)));
-      return { ...rows[index], links: links && [...new Set(links)], link: link && this.linkDetail(link, doors) };
+      return {
+        ...rows[index],
+        tags: unlessEmpty(this.carriedTags(subject)),
+        links: links && [...new Set(links)],
+        link: link && { target: this.subjects.add(subjects.at(link.target)), deadEnds: paths.deadEndsOf(link) },
+      };
     });
-    const groups = this.principals.items.filter(isGroup);
     this.view = {
-      principals,
-      profiles: doors.profiles.items.map((member) => ({
-        groups: groups.filter((group) => mayOverlap(group, member)).map((group) => this.principals.add(group)),
-      })),
-      audiences: this.holdings.audiences,
+      principals: this.principalRows(),
+      groupLists: this.groupLists.items,
+      steps: paths.steps.items,
+      wayLists: paths.wayLists.items,
+      audiences: paths.audiences.items,
       holdings: this.holdings.all.items,
       holdingLists: this.holdings.lists.items,
       columnLists: this.columnLists.items,
+      foundLists: this.foundLists.items,
       resources,
-      tags: this.tagRows(),
+      tags,
       administrators,
       blindSpots: describeDoubts(lake.blindSpots.map((site) => ({ kind: 'blind-spot', site }))),
     };
   }
 
   private resourceRow(subject: Subject): ResourceRow {
-    const rights = this.alike.rightsOn(subject).filter((right) => isShown(right, subject));
-    const tags = tagsOn(this.model, subject);
-    // Where no input lists a table's columns, those that grants and tags name are all that is known of them.
-    const named = (): string[] => [...rights, ...tags].flatMap(({ columns }) => columns.names).filter(isLiteral);
-    const columns = isTable(subject) ? [...new Set(asTable(subject.definition)?.columns ?? named())] : [];
-    const carried = tags.map(({ name, columns: on, isSure }): CarriedTag => ({
-      tag: this.tags.add(name),
-      isSure,
-      columns: isAll(on) ? undefined : this.columnLists.add(on.names.map(display)),
-      isOnOtherColumns: (on.mode === 'exclude' && !isAll(on)) || undefined,
-    }));
+    const shown = this.classes.rightsOn(subject).filter((right) => isShown(right, subject));
+    const rights = shown.flatMap((right) => inEffect(right) ?? []);
+    const isData = kindOf(subject) !== 'link' && (isTable(subject) || subject.object.kind === 'tagged-tables');
+    const reads = (right: Right): boolean => isData && reading(right, { subject, columns: ALL_COLUMNS }) !== undefined;
+    // A table that was shared by columns is meant to be passed on without the rest.
+    const ineffective = shown.filter((right) => !inEffect(right) && right.obstacle !== 'other-columns');
+    const lists = (some: readonly Right[]): HoldingLists | undefined => unlessEmpty(this.holdings.listsOf(subject, some));
+    const readers = rights.filter(reads);
+    this.readers.set(subject, readers);
+
+    const found = this.columns.get(subject.id)?.columns ?? [];
+    const names = [...new Set(found.flatMap(({ limit }) => limit.mode === 'include' ? limit.names : []))];
     return {
       name: nameOfSubject(subject),
       kind: kindOf(subject),
       place: placeOf(subject),
       database: isTable(subject) ? this.subjects.find(this.model.subjects.databaseOf(subject)) : undefined,
-      columns: columns.length > 0 ? this.columnLists.add(columns.map(display)) : undefined,
-      tags: carried.length > 0 ? carried : undefined,
-      holdings: this.holdings.listsOf(subject, rights, columns),
+      columns: names.length > 0 ? this.columnLists.add(names.map(display)) : undefined,
+      readers: lists(readers),
+      others: lists(rights.filter((right) => !reads(right))),
+      ineffective: lists(ineffective),
+      ...this.columnReaders(subject, names, found),
     };
   }
 
-  private linkDetail(link: Link, doors: Doors): LinkDetail {
-    const { lake } = this;
-    const readers = link.marker?.targetGrantsManagedElsewhere ? [] : lake.grantsOnLink(link);
-    const deadEnds = readers.filter(({ principal, isImplicit }) =>
-      !isImplicit && !isGroup(principal) && !isAccountOrWider(principal) && !Queries.of(lake).mayHoldTarget(link, principal));
+  /**
+   * A column that no right names has the same readers as any other such column, so only one of those is asked about.
+   *
+   * @param found the columns that the table has or may have
+   */
+  private columnReaders(table: Subject, listed: readonly string[], found: readonly WantedColumns[]): ColumnReaders {
+    const among = (wanted: ColumnLimit): WantedColumns[] => found
+      .map(({ limit, doubts }) => ({ limit: intersection(wanted, limit), doubts })).filter(({ limit }) => !isNone(limit));
+    const only = (name: string): WantedColumns[] => among({ mode: 'include', names: [name] });
+    const inRights = (this.readers.get(table) ?? []).flatMap(({ columns }) => columns.names).map(topColumn);
+    // A name that is partly unknown may be some of the columns and not others.
+    const apart = new Set([...inRights, ...[...inRights, ...listed].some(isOpaque) ? listed : []]);
+    const named = [...apart].filter((name) => only(name).length > 0)
+      .map((name) => ({ name, readers: this.readersOf(table, only(name)) }));
+    const other = listed.find((name) => !apart.has(name));
     return {
-      target: this.subjects.add(this.model.subjects.at(link.target)),
-      doors: doors.of(link),
-      deadEnds: [...new Set(deadEnds.map(({ principal }) => this.principals.add(principal)))],
+      named: unlessEmpty([...groupBy(named, ({ readers }) => readers.join()).values()].map((same) =>
+        ({ columns: this.columnLists.add(same.map(({ name }) => display(name))), readers: same[0].readers }))),
+      listed: other === undefined ? undefined : unlessEmpty(this.readersOf(table, only(other))),
+      unlisted: unlessEmpty(this.readersOf(table, among({ mode: 'exclude', names: [...listed, ...apart] }))),
     };
+  }
+
+  private readersOf(subject: Subject, wanted: readonly WantedColumns[]): HoldingLists {
+    const rights = (this.readers.get(subject) ?? []).flatMap((right) => readingAny(right, subject, wanted) ?? []);
+    return this.holdings.listsOf(subject, rights);
   }
 
   private tagRows(): TagRow[] {
-    const expressions = new Map<number, number[]>();
-    for (const [index, { object }] of this.subjects.items.entries()) {
-      if (!object.kind.startsWith('tagged-')) continue;
-      for (const { key, values } of object.tags ?? []) {
-        values.forEach((value) => append(expressions, this.tags.add(tagName(key, value)), index));
+    const expressions = new Map<string, number[]>();
+    for (const [position, { object }] of this.subjects.items.entries()) {
+      for (const { key, values } of object.kind.startsWith('tagged-') ? object.tags ?? [] : []) {
+        values.forEach((value) => append(expressions, display(`${key}=${value}`), position));
       }
     }
-    return this.tags.items.map((name, index) => ({ name, expressions: expressions.get(index) ?? [] }));
+    const lists = new Map<readonly TagCarrier[], number>();
+    const listOf = (carriers: readonly TagCarrier[]): number => remember(lists, carriers, () => this.foundLists.add(carriers
+      .map(({ subject, columns }) => ({ resource: this.subjects.add(subject), readers: this.readersOf(subject, columns) }))
+      .filter(({ readers }) => readers.length > 0)));
+
+    const index = new TagIndex(this.model);
+    return [...groupBy(index.values, ({ key, value }) => display(`${key}=${value}`))].map(([name, values]) => {
+      const carriers = values.map((value) => index.carriersOf(value));
+      for (const { subject, columns } of carriers.flatMap(([naming]) => naming)) {
+        if (columns.some(({ doubts }) => doubts.length === 0)) append(this.sureTags, subject.id, name);
+      }
+      this.tags.add(name);
+      return { name, expressions: expressions.get(name) ?? [], found: [...new Set(carriers.flat().map(listOf))] };
+    });
+  }
+
+  /** A database's own tags are those of each table that has none. */
+  private carriedTags(subject: Subject): CarriedTag[] {
+    const table = kindOf(subject) === 'database' ? this.model.subjects.otherTablesOf(subject) : subject;
+    return tagsOn(this.model, table).map(({ tag, columns }) => ({
+      tag: this.tags.add(tag),
+      isSure: this.sureTags.get(table.id)?.includes(tag) ?? false,
+      columns: isAll(columns) ? undefined : this.columnLists.add(columns.names.map(display)),
+      isOnOtherColumns: (columns.mode === 'exclude' && !isAll(columns)) || undefined,
+    }));
+  }
+
+  private principalRows(): PrincipalRow[] {
+    const groups = this.principals.items.filter(isGroup);
+    const byKind = new Map<string, number>();
+    // Which groups a principal may be in turns only on its kind and its account.
+    const groupsOf = (member: Principal): number => remember(byKind, `${member.kind} ${member.account}`, () => {
+      const own = groups.filter((group) => group.kind !== member.kind && mayOverlap(group, member));
+      return this.groupLists.add(own.map((group) => this.principals.add(group)));
+    });
+    return this.principals.items.map((principal) => ({
+      name: labelOf(principal),
+      identifier: display(principal.identifier),
+      account: principal.account && display(principal.account),
+      isRecipient: isAccountOrWider(principal) || undefined,
+      groups: groupsOf(principal),
+    }));
   }
 }
 
-/** What comes with another role or grant is noise, unless it reads data or opens a link. */
+/**
+ * What `access` lists, and of what `--implicit` adds, a table's creators and all who see a link. A blind spot is no
+ * principal, and has a notice of its own.
+ */
 function isShown(right: Right, subject: Subject): boolean {
-  if (right.obstacle === 'other-columns' || !isPermission(right)) return false;
-  const isOnLink = linkOf(subject) !== undefined && !right.obstacle;
-  const reads = isTable(subject) && right.permissions.includes('SELECT');
-  return !right.isImplicit || isOnLink || reads || grantOf(right)?.isImplicit === true;
+  if (right.route === 'unread') return false;
+  if (!isImplied(right, subject)) return true;
+  return linkOf(subject) ? !right.obstacle : isTable(subject) && right.because[0].basis === 'creator';
 }
 
 function kindOf(subject: Subject): ResourceRow['kind'] {
@@ -125,14 +205,9 @@ function kindOf(subject: Subject): ResourceRow['kind'] {
   return kind === 'all-tables' ? 'other-tables' : kind.startsWith('tagged-') ? 'expression' : 'other';
 }
 
-function principalRow(principal: Principal, profile: number): PrincipalRow {
-  return {
-    name: labelOf(principal),
-    identifier: display(principal.identifier),
-    account: principal.account && display(principal.account),
-    isRecipient: isAccountOrWider(principal) || undefined,
-    profile,
-  };
+/** An empty list on each of thousands of tables would only make the file larger. */
+function unlessEmpty<T>(list: readonly T[]): readonly T[] | undefined {
+  return list.length > 0 ? list : undefined;
 }
 
 function inOrder<T>(items: readonly T[], keyOf: (item: T) => string): T[] {

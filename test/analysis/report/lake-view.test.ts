@@ -1,8 +1,7 @@
 import fc from 'fast-check';
-import { reading } from '../../../report-page/paths';
-import { AccessModel, answerOf, grantOf, isTable } from '../../../src/analysis/access';
+import { AccessModel, grantOf, isSure, isTable } from '../../../src/analysis/access';
 import { readLake } from '../../../src/analysis/readers';
-import { LakeViewer } from '../../../src/analysis/report';
+import { Holding, LakeViewer } from '../../../src/analysis/report';
 import { describeReasons, describeRight } from '../../../src/analysis/wording';
 import { display } from '../../../src/catalog';
 import {
@@ -10,16 +9,24 @@ import {
   resource, roleArn, source, sourcesOf, table, tagged, UNKNOWN,
 } from '../../support/cloudformation';
 import { randomLake, templatesOf } from '../../support/random-lakes';
-import { pageLakeOf } from '../../support/reports';
+import { pageLakeOf, readersOf } from '../../support/reports';
 
 /** Each right to read a table, as the page holds it. */
 function onThePage(inputs: object[]): string[] {
   const lake = pageLakeOf(...inputs);
-  const lines = lake.view.resources.flatMap(({ name, kind }, index) => lake.heldOn(index).filter(({ holding }) => holding.reads && kind !== 'expression')
-    .map(({ principal, source: from, holding: { access, grant: piece, share, how } }) => {
-      const answer = share?.answer === 'no' ? 'no' : piece.answer;
-      return [name, lake.view.principals[principal].identifier, access, answer, /^(Grant|Share)/.test(how) ? from : ''].join(' | ');
-    }));
+  const tables = lake.resourcesWhere(({ kind }) => kind !== 'expression');
+  const held = lake.heldIn([...lake.rightsOn('readers', tables), ...lake.rightsOn('ineffective', tables)]);
+  const isToSelect = ({ audience, access }: Holding, principal: number) => lake.view.audiences[audience].ways
+    ?? (lake.view.principals[principal].isRecipient && /SELECT|ALL/.test(access));
+  const lines = held.filter(({ holding, principal }) => isToSelect(holding, principal)).map((each) => {
+    const { principal, resource: position, holding: { access, how } } = each;
+    const { steps } = lake.pathsOf(each)[0];
+    const own = steps.find(({ piece }) => piece === 'target-grant')!;
+    const isWhole = own.answer === 'yes' && !steps.some(({ piece, answer }) => piece === 'share' && answer === 'no');
+    const { name } = lake.view.resources[position];
+    const from = /^(Grant|Share)/.test(how) ? own.source : '';
+    return [name, lake.view.principals[principal].identifier, access, isWhole ? 'sure' : 'not sure', from].join(' | ');
+  });
   return [...new Set(lines)].sort();
 }
 
@@ -32,7 +39,7 @@ function inTheModel(inputs: object[]): string[] {
       display(`${subject.object.database}.${subject.object.table ?? '*'}`),
       display(right.principal.identifier),
       describeRight(right),
-      answerOf(right),
+      isSure(right) ? 'sure' : 'not sure',
       grantOf(right) ? describeReasons(right.because.slice(0, 1)) : '',
     ].join(' | ')));
   return [...new Set(lines)].sort();
@@ -55,19 +62,19 @@ test.each<[string, object, RegExp]>([
   ['a table whose tags are set elsewhere', {
     Named: grant(table('sales', 'orders'), ['SELECT']),
     ...forEach(['ann', 'bob'], (arn) => grant(tagged('TABLE'), ['SELECT'], arn)),
-  }, /^sales.orders .*bob \| SELECT \| cannot-tell \| bob$/],
+  }, /^sales.orders .*bob \| SELECT \| not sure \| bob$/],
   ['a grant on a table of unknown name', {
     Orders: ordersTable(),
     ...forEach(['ann', 'bob'], (arn) => grant(table('sales', UNKNOWN), ['SELECT'], arn)),
-  }, /^sales.orders .*bob \| SELECT \| cannot-tell \| bob$/],
+  }, /^sales.orders .*bob \| SELECT \| not sure \| bob$/],
   ['a column limit that another grant may override', {
     ...forEach(['ann', 'bob'], (arn) => grant(allTables('sales'), ['INSERT'], arn)),
     Limit: grant(columns('sales', 'orders', ['id']), ['SELECT'], roleArn('bob')),
-  }, /^sales.orders .*bob \| .*SELECT \| cannot-tell \| Limit$/],
+  }, /^sales.orders .*bob \| .*SELECT \| not sure \| Limit$/],
   ['a link whose target grants are managed elsewhere', {
     Link: marked(databaseLink(), 'target-grants'),
     ...forEach(['ann', 'bob'], (arn) => grant(database('sales_link'), ['DESCRIBE'], arn)),
-  }, /^sales.\* .*bob \| SELECT \| cannot-tell/],
+  }, /^sales.\* .*bob \| SELECT \| not sure/],
 ])('the doubt of %s stays', (_, resources, line) => {
   const inputs = [source(resources)];
 
@@ -80,9 +87,9 @@ test("a doubt never names another principal's grant", () => {
   const Conditions = { On: { 'Fn::Equals': [UNKNOWN, 'on'] } };
   const lake = pageLakeOf(source(conditional, {}, { Conditions }));
 
-  expect(lake.heldOn(lake.resourcesWhere(({ name }) => name === 'sales.*')[0]).map((held) => [held.source, held.holding.grant.text])).toEqual([
-    ['Forann', 'It may hold SELECT, but its grant depends on a condition.'],
-    ['Forbob', 'It may hold SELECT, but its grant depends on a condition.'],
+  expect(Object.values(readersOf(lake, 'sales.*')).map(({ paths }) => paths!()[0].steps[0]).map((step) => [step.source, step.text])).toEqual([
+    ['Forann', 'It may hold SELECT on this table, but its grant depends on a condition.'],
+    ['Forbob', 'It may hold SELECT on this table, but its grant depends on a condition.'],
   ]);
 });
 
@@ -93,12 +100,11 @@ test('a column is read unless the grant leaves it out, and a partition key alway
     Few: grant(columns('sales', 'orders', ['id']), ['SELECT'], roleArn('bob')),
     Unknown: grant(columns('sales', 'orders', [UNKNOWN as any]), ['SELECT'], roleArn('cat')),
   });
-  const held = lake.heldOn(lake.resourcesWhere(({ name }) => name === 'sales.orders')[0]);
-  const answers = (from: string) =>
-    ['id', 'email', 'day'].map((column) => reading(lake, held.find((each) => each.source === from)!.holding, [column]));
+  const standings = (name: string) =>
+    ['id', 'email', 'day'].map((column) => readersOf(lake, 'sales.orders', column)[`role ${name}`]?.standing);
 
-  expect(['Most', 'Few', 'Unknown'].map(answers)).toEqual([
-    ['yes', 'no', 'yes'], ['yes', 'no', 'yes'], ['cannot-tell', 'cannot-tell', 'yes'],
+  expect(['ann', 'bob', 'cat'].map(standings)).toEqual([
+    ['granted', undefined, 'granted'], ['granted', undefined, 'granted'], ['cannot-tell', 'cannot-tell', 'granted'],
   ]);
 });
 
@@ -111,8 +117,8 @@ test("a table carries its database's tag, but for the columns that have their ow
   });
   const { tags = [] } = lake.view.resources.find(({ name }) => name === 'sales.orders')!;
 
-  expect(tags.map(({ tag, columns: list, isOnOtherColumns }) => [lake.view.tags[tag].name, isOnOtherColumns, lake.names(list)]))
-    .toEqual([['tier=secret', undefined, ['email']], ['tier=gold', true, ['email']]]);
+  expect(tags.map(({ tag, columns: list, isSure: sure }) => [lake.view.tags[tag].name, sure, [...lake.names(list)].sort()]))
+    .toEqual([['tier=secret', true, ['email']], ['tier=gold', true, ['address', 'day', 'id']]]);
 });
 
 test('ten times the roles and the tables make ten times the data, and not a hundred', () => {
