@@ -93,7 +93,8 @@ export class Lake {
   /** Everyone's part in what was found. */
   public heldIn(found: readonly Found[]): Held[] {
     return found.flatMap(({ resource, readers }) => this.holdingsIn(readers).flatMap((holding) =>
-      this.view.audiences[holding.audience].members.map((principal, member) => ({ principal, resource, holding, member }))));
+      this.view.audiences[holding.audience].members
+        .map((principal, member) => ({ principal, resource, holding, member }))));
   }
 
   /** One principal's part in it, in its own name. */
@@ -107,7 +108,8 @@ export class Lake {
       byList.set(list, own);
       return own;
     };
-    return found.flatMap(({ resource, readers }) => readers.flatMap(ownIn).map((own) => ({ ...own, principal, resource })));
+    return found.flatMap(({ resource, readers }) =>
+      readers.flatMap(ownIn).map((own) => ({ ...own, principal, resource })));
   }
 
   /** The stored steps of a holding, set into each of the principal's stored ways. The best comes first. */
@@ -122,7 +124,8 @@ export class Lake {
 
   public deadEndsOf(link: number): DeadEndPath[] {
     const detail = this.view.resources[link].link;
-    return detail?.deadEnds.map((each) => ({ ...each, resource: detail.target, link, steps: this.steps(each.steps) })) ?? [];
+    return detail?.deadEnds
+      .map((each) => ({ ...each, resource: detail.target, link, steps: this.steps(each.steps) })) ?? [];
   }
 
   private steps(positions: readonly number[]): PathStep[] {

@@ -8,7 +8,8 @@ export function principalPage(lake: Lake, principal: number): Child[] {
   const { principals, groupLists, administrators } = lake.view;
   const { name, identifier, isRecipient } = principals[principal];
   const rowsOf = (part: Part): Row[] => heldRows(lake, 'resource', lake.heldBy(principal, lake.rightsOn(part)));
-  const deadEnds = lake.resourcesWhere(({ link }) => link?.deadEnds.some((each) => each.principal === principal) === true)
+  const deadEnds = lake
+    .resourcesWhere(({ link }) => link?.deadEnds.some((each) => each.principal === principal) === true)
     .flatMap((link) => lake.deadEndsOf(link)).filter((each) => each.principal === principal);
   const stopped = [...rowsOf('ineffective'), ...deadEndRows('resource', deadEnds)];
   const others = rowsOf('others');

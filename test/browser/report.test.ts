@@ -13,7 +13,7 @@ import { allow, role as iamRole } from '../support/iam';
 const glueTable = (Name: string, ...names: string[]) => resource('Glue::Table', {
   CatalogId: PRODUCER,
   DatabaseName: 'sales',
-  TableInput: { Name, StorageDescriptor: { Columns: names.map((each) => ({ Name: each })), Location: 's3://lake/sales' } },
+  TableInput: { Name, StorageDescriptor: { Columns: names.map((each) => ({ Name: each })), Location: 's3://lake/t' } },
 });
 const sees = (role: string) => grant(database('sales_link'), ['DESCRIBE'], roleArn(role));
 const reads = (role: string, on: object = allTables('sales', PRODUCER)) => grant(on, ['SELECT'], roleArn(role));
@@ -116,11 +116,13 @@ test('a table shows who can read it, who may, and whose path is broken and where
   await find('customers', 'sales.customers');
 
   expect(await rowsUnder('Who can read it')).toEqual([
-    'Can read role analyst', 'Granted role support', `Shared account ${OWN}`, 'Cannot tell role maybe', 'Path broken role blind',
+    'Can read role analyst', 'Granted role support', `Shared account ${OWN}`, 'Cannot tell role maybe',
+    'Path broken role blind',
   ]);
   expect(await rowsUnder('Access with no effect')).toEqual(['Path broken role intern']);
   expect(await piecesOf('role analyst')).toEqual([
-    'Grant on the link: In place', 'Link: In place', 'Grant: In place', 'Share: In place', 'IAM: In place', 'Storage: In place',
+    'Grant on the link: In place', 'Link: In place', 'Grant: In place', 'Share: In place', 'IAM: In place',
+    'Storage: In place',
   ]);
   expect(await piecesOf('role support')).toContain('IAM: Cannot tell');
   expect(await piecesOf('role blind')).toContain('Grant on the link: Broken here');
@@ -134,7 +136,9 @@ test.each([['email', 'email', 'Who can read it'], ['secret', 'tier=secret', 'Who
     await open(report);
     await find(query, title);
 
-    expect(await rowsUnder(list)).toEqual(['Can read role analyst', `Shared account ${OWN}`, 'Cannot tell role maybe', 'Path broken role blind']);
+    expect(await rowsUnder(list)).toEqual([
+      'Can read role analyst', `Shared account ${OWN}`, 'Cannot tell role maybe', 'Path broken role blind',
+    ]);
   },
 );
 
@@ -149,7 +153,8 @@ test('a principal shows what it reads, and Back returns', async () => {
   await open(report);
   await find('support', 'role support');
 
-  expect(await rowsUnder('What it can read')).toEqual(['Granted sales.customers', 'Cannot tell sales.${export unknown}']);
+  expect(await rowsUnder('What it can read'))
+    .toEqual(['Granted sales.customers', 'Cannot tell sales.${export unknown}']);
   await page.goBack();
   await isOn('Who can read what');
 });

@@ -41,7 +41,8 @@ function expectAgreement(model: AccessModel): Standing[] {
     const sure = listed.filter((_, index) => entries[index].right.doubts.length === 0);
     const rows = readerRows(lake, found).flatMap(({ position, rows: opened }) => opened!().map((row) =>
       ({ ...row, line: `${principalId(principals[position])} ${subjects[row.position].id}` })));
-    const unfounded = rows.filter(({ standing, line }) => !['cannot-tell', 'broken'].includes(standing) && !sure.includes(line));
+    const unfounded = rows
+      .filter(({ standing, line }) => !['cannot-tell', 'broken'].includes(standing) && !sure.includes(line));
 
     expect({ page, lines: sorted(rows.map(({ line }) => line)) }).toEqual({ page, lines: sorted(listed) });
     // The page may know of a gap that `access` does not look for, but is never the surer of the two.
@@ -66,7 +67,8 @@ function expectAgreement(model: AccessModel): Standing[] {
 
   function expectExplained(position: number, subject: Subject): Standing[] {
     const held = lake.heldIn([...lake.rightsOn('readers', [position]), ...lake.rightsOn('ineffective', [position])])
-      .filter(({ holding, principal }) => lake.view.audiences[holding.audience].ways && isIamIdentity(principals[principal]));
+      .filter(({ holding }) => lake.view.audiences[holding.audience].ways)
+      .filter(({ principal }) => isIamIdentity(principals[principal]));
     return heldRows(lake, 'principal', held).flatMap(({ position: who, standing, paths }) => {
       const principal = principals[who];
       const answer = bestAnswer(paths!().map(({ link, steps }) => {
@@ -96,11 +98,15 @@ describe('the company lake', () => {
 
   test('the page of tier=restricted lists whom access lists, and the creators', async () => {
     const lake = new Lake(dataIn((await lakelinks(['report', assembly, '--output', '-'])).stdout));
-    const rows = readerRows(lake, lake.readersOfTag(lake.view.tags.findIndex(({ name }) => name === 'tier=restricted')));
-    const { access } = JSON.parse((await lakelinks(['access', assembly, '--tag', 'tier=restricted', '--format', 'json'])).stdout);
-    const readers = rows.filter(({ why }) => why !== 'Is its creator').map(({ position }) => lake.view.principals[position]);
+    const tag = lake.view.tags.findIndex(({ name }) => name === 'tier=restricted');
+    const rows = readerRows(lake, lake.readersOfTag(tag));
+    const { stdout } = await lakelinks(['access', assembly, '--tag', 'tier=restricted', '--format', 'json']);
+    const { access } = JSON.parse(stdout);
+    const readers = rows.filter(({ why }) => why !== 'Is its creator')
+      .map(({ position }) => lake.view.principals[position]);
 
-    expect(sorted(readers.map(({ identifier }) => identifier))).toEqual(sorted(access.map((each: any) => each.principal.identifier)));
+    expect(sorted(readers.map(({ identifier }) => identifier)))
+      .toEqual(sorted(access.map((each: any) => each.principal.identifier)));
     expect(readers.length).toBeGreaterThan(0);
     expect(readers.map(({ name }) => name)).not.toContain('role controller');
   });
@@ -115,8 +121,10 @@ test('every page of a random lake agrees', () => {
   const viewers = fc.subarray([roleArn('cat'), roleArn('cat-twin'), roleArn('dan'), `${OWN}:IAMPrincipals`]);
   fc.assert(fc.property(randomLake, viewers, (lake, seeing) => {
     // Grants that differ only in their principal are what the report folds together.
-    const twins = lake.grants.filter(({ to }) => to.includes(':role/')).map((each) => ({ ...each, to: `${each.to}-twin` }));
-    const linked = source({ Link: databaseLink(), ...seeing.map((who) => grant(database('sales_link'), ['DESCRIBE'], who)) });
+    const twins = lake.grants.filter(({ to }) => to.includes(':role/'))
+      .map((each) => ({ ...each, to: `${each.to}-twin` }));
+    const sights = seeing.map((who) => grant(database('sales_link'), ['DESCRIBE'], who));
+    const linked = source({ Link: databaseLink(), ...sights });
     const inputs = [...templatesOf({ ...lake, grants: [...lake.grants, ...twins] }), linked];
 
     expectAgreement(AccessModel.of(readLake(inputs))).forEach((standing) => met.add(standing));
@@ -130,7 +138,9 @@ const forBoth = (on: object, permissions: string[] = ['SELECT']): object[] =>
 
 test.each<[string, object[]]>([
   ['tags that are set elsewhere', [grant(table('sales', 'orders'), ['SELECT']), ...forBoth(tagged('TABLE'))]],
-  ['a tag of unknown value', [ordersTable(), association(table('sales', 'orders'), [UNKNOWN as any]), ...forBoth(tagged('TABLE'))]],
+  ['a tag of unknown value', [
+    ordersTable(), association(table('sales', 'orders'), [UNKNOWN as any]), ...forBoth(tagged('TABLE')),
+  ]],
   ['a table of unknown name', [ordersTable(), ...forBoth(table('sales', UNKNOWN))]],
   ['columns of a table of unknown name', [
     ordersTable(), grant(table('sales', 'other'), ['DESCRIBE']), ...forBoth(columns('sales', UNKNOWN, ['email'])),
@@ -138,11 +148,15 @@ test.each<[string, object[]]>([
   ['a column of unknown name', [ordersTable(), ...forBoth(columns('sales', 'orders', [UNKNOWN as any]))]],
   ['a nested field', [ordersTable(), ...forBoth(columns('sales', 'orders', ['"email"."host"']))]],
   ['a column limit that another grant may override', [
-    ordersTable(), ...forBoth(allTables('sales'), ['ALTER']), grant(columns('sales', 'orders', ['id']), ['SELECT'], roleArn('bob')),
+    ordersTable(), ...forBoth(allTables('sales'), ['ALTER']),
+    grant(columns('sales', 'orders', ['id']), ['SELECT'], roleArn('bob')),
   ]],
-  ["another account's tables", [databaseLink(), ...forBoth(database('sales_link'), ['DESCRIBE']), ...forBoth(allTables('sales', PRODUCER))]],
+  ["another account's tables", [
+    databaseLink(), ...forBoth(database('sales_link'), ['DESCRIBE']), ...forBoth(allTables('sales', PRODUCER)),
+  ]],
 ])('every page agrees on %s', (_, resources) => {
-  const Sales = resource('Glue::Database', { CatalogId: OWN, DatabaseInput: { Name: 'sales', CreateTableDefaultPermissions: [] } });
+  const DatabaseInput = { Name: 'sales', CreateTableDefaultPermissions: [] };
+  const Sales = resource('Glue::Database', { CatalogId: OWN, DatabaseInput });
 
   expect(expectAgreement(AccessModel.of(readLake([source({ Sales, ...resources })])))).not.toEqual([]);
 });

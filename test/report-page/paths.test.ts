@@ -64,9 +64,12 @@ test('a table link leads to its table, and each piece names its own grant', () =
 
 describe('with IAM and storage', () => {
   const QUERY = allow(['glue:Get*', 'lakeformation:GetDataAccess']);
-  const stored = (Name: string) => ordersTable({ Name, StorageDescriptor: { Columns: [{ Name: 'id' }, { Name: 'email' }], Location: `s3://lake/${Name}` } });
+  const stored = (Name: string) => ordersTable({
+    Name, StorageDescriptor: { Columns: [{ Name: 'id' }, { Name: 'email' }], Location: `s3://lake/${Name}` },
+  });
+  const DatabaseInput = { Name: 'sales', CreateTableDefaultPermissions: [] };
   const LAKE = {
-    Sales: resource('Glue::Database', { CatalogId: OWN, DatabaseInput: { Name: 'sales', CreateTableDefaultPermissions: [] } }),
+    Sales: resource('Glue::Database', { CatalogId: OWN, DatabaseInput }),
     Orders: stored('orders'),
     Returns: stored('returns'),
     Location: location('arn:aws:s3:::lake'),
@@ -88,16 +91,28 @@ describe('with IAM and storage', () => {
     expect(standings('sales.returns')).toEqual(['reads', 'broken', 'broken', 'granted']);
   });
 
-  test('a role that is made elsewhere is granted, and its path says what cannot be told', () => {
-    const [{ steps }] = readersOf(pageLakeOf({ ...LAKE, ...reading('imported') }), 'sales.orders')['role imported'].paths!();
+  test('of roles that are made elsewhere, one with a policy does not get the answer of the rest', () => {
+    const PolicyDocument = { Statement: [deny('lakeformation:GetDataAccess')] };
+    const Policy = resource('IAM::Policy', { Roles: ['bob'], PolicyDocument });
+    const readers = readersOf(pageLakeOf({ ...LAKE, Policy, ...reading('ann', 'bob', 'cat') }), 'sales.orders');
 
-    expect(steps.map(({ piece, answer }) => `${piece} ${answer}`)).toEqual(['target-grant yes', 'iam cannot-tell', 'storage yes']);
+    expect(['ann', 'bob', 'cat'].map((name) => readers[`role ${name}`].standing))
+      .toEqual(['granted', 'broken', 'granted']);
+  });
+
+  test('a role that is made elsewhere is granted, and its path says what cannot be told', () => {
+    const lake = pageLakeOf({ ...LAKE, ...reading('imported') });
+    const [{ steps }] = readersOf(lake, 'sales.orders')['role imported'].paths!();
+
+    expect(steps.map(({ piece, answer }) => `${piece} ${answer}`))
+      .toEqual(['target-grant yes', 'iam cannot-tell', 'storage yes']);
   });
 
   test('a grant to all of an account never says that they can read, since IAM differs among them', () => {
     const lake = pageLakeOf({ ...LAKE, All: grant(allTables('sales'), ['SELECT'], `${OWN}:IAMPrincipals`) });
 
-    expect(Object.values(readersOf(lake, 'sales.orders')).map(({ standing }) => standing)).toEqual(['granted', 'granted']);
+    expect(Object.values(readersOf(lake, 'sales.orders')).map(({ standing }) => standing))
+      .toEqual(['granted', 'granted']);
   });
 
   test('a reader of the files is listed for a column that its grant leaves out, with no path through the grant', () => {
@@ -108,20 +123,24 @@ describe('with IAM and storage', () => {
     });
     const onEmail = readersOf(lake, 'sales.orders', 'email')['role analyst'];
 
-    expect(readersOf(lake, 'sales.orders')['role analyst']).toMatchObject({ standing: 'reads', access: expect.stringMatching(/; the files in S3$/) });
-    expect([onEmail.standing, onEmail.paths!().map(({ steps }) => steps.map(({ piece }) => piece))]).toEqual(['cannot-tell', [['files']]]);
+    expect(readersOf(lake, 'sales.orders')['role analyst'])
+      .toMatchObject({ standing: 'reads', access: expect.stringMatching(/; the files in S3$/) });
+    expect([onEmail.standing, onEmail.paths!().map(({ steps }) => steps.map(({ piece }) => piece))])
+      .toEqual(['cannot-tell', [['files']]]);
     expect(readersOf(lake, 'sales.returns')['role analyst']).toBeUndefined();
   });
 
   test("each reader of a definer's view is listed on the view's table", () => {
-    const ViewDefinition = { Definer: roleArn('owner'), IsProtected: true, SubObjects: [`arn:aws:glue:us-east-1:${OWN}:table/sales/orders`] };
+    const SubObjects = [`arn:aws:glue:us-east-1:${OWN}:table/sales/orders`];
+    const ViewDefinition = { Definer: roleArn('owner'), IsProtected: true, SubObjects };
+    const TableInput = { Name: 'summary', ViewDefinition };
     const lake = pageLakeOf({
       ...LAKE,
-      View: resource('Glue::Table', { CatalogId: OWN, DatabaseName: 'sales', TableInput: { Name: 'summary', ViewDefinition } }),
+      View: resource('Glue::Table', { CatalogId: OWN, DatabaseName: 'sales', TableInput }),
       ...['ann', 'bob'].map((name) => grant(table('sales', 'summary'), ['SELECT'], roleArn(name))),
     });
 
     expect(readersOf(lake, 'sales.orders')['role bob'])
-      .toMatchObject({ standing: 'cannot-tell', access: 'SELECT through a view', why: 'Can read the view View' });
+      .toMatchObject({ standing: 'cannot-tell', access: 'SELECT through a view', why: 'Is granted the view View' });
   });
 });

@@ -29,5 +29,6 @@ export function readersOf(lake: Lake, table: string, column?: string): Record<st
 export function pathsTo(lake: Lake, name: string): Path[] {
   const table = positionOf(lake, name);
   const held = lake.heldIn([...lake.rightsOn('readers', [table]), ...lake.rightsOn('ineffective', [table])]);
-  return [...held.flatMap((each) => lake.pathsOf(each)), ...lake.linksTo(table).flatMap((link) => lake.deadEndsOf(link))];
+  const deadEnds = lake.linksTo(table).flatMap((link) => lake.deadEndsOf(link));
+  return [...held.flatMap((each) => lake.pathsOf(each)), ...deadEnds];
 }

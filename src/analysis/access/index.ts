@@ -1,6 +1,7 @@
 // The evaluator: the only code that answers yes, no or cannot-tell about access. The linter keeps the rest private.
 export * from './cells';
 export { GrantClasses } from './classes/grants';
+export { PrincipalClasses } from './classes/principals';
 export * from './doubt';
 export { permissionsOf, rightsFrom } from './granted-rights';
 export * from './holders';

@@ -26,9 +26,9 @@ const UNUSED_VALUE = '\n';
 /**
  * The data that carries each tag, for a caller that asks about every tag of a lake.
  *
- * Trying each tag on each table takes tags times tables. But a table whose associations do not name a value has the same
- * answer for all such values of that key. So that answer is found once for the key, with a value that nothing has, and
- * each value is tried only on the subjects that name it.
+ * Trying each tag on each table takes tags times tables. But a table whose associations do not name a value has the
+ * same answer for all such values of that key. So that answer is found once for the key, with a value that nothing has,
+ * and each value is tried only on the subjects that name it.
  */
 export class TagIndex {
   /** Each value that the inputs define, attach or grant by. */

@@ -19,8 +19,8 @@ export const STANDINGS: readonly Standing[] = ['reads', 'granted', 'shared', 'ca
 /** One piece of the path from a principal to a resource. */
 export interface PathStep {
   readonly piece:
-  | 'describe' | 'link' | 'object' | 'target-grant' | 'share' | 'column' | 'iam' | 'key' | 'storage' | 'location' | 'view'
-  | 'files';
+  | 'describe' | 'link' | 'object' | 'target-grant' | 'share' | 'column' | 'iam' | 'key' | 'storage' | 'location'
+  | 'view' | 'files';
   readonly answer: Verdict;
   readonly text: string;
   /** The names of what it rests on. */

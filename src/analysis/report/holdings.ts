@@ -24,10 +24,12 @@ export class Holdings {
   public readonly all = new Pool<Holding>();
   public readonly lists = new Pool<number[]>();
   private readonly members = new Map<unknown, readonly Member[]>();
-  /** By a subject, and a right's reasons and doubts there. A right comes again for each column and tag that it reads. */
+  /** By a subject, and a right's reasons and doubts there. A right comes again for each column and tag. */
   private readonly known = new Map<Subject, Map<Right['because'], Map<string, number[]>>>();
 
-  constructor(private readonly model: AccessModel, private readonly classes: GrantClasses, private readonly paths: Paths) {}
+  constructor(
+    private readonly model: AccessModel, private readonly classes: GrantClasses, private readonly paths: Paths,
+  ) {}
 
   /** The rights that name a table are listed apart from the rest, which other tables then share. */
   public listsOf(subject: Subject, rights: readonly Right[]): HoldingLists {
@@ -51,9 +53,11 @@ export class Holdings {
       tags: tags.length > 0 ? tags : undefined,
       isBypass: !isPermission(right) || undefined,
     };
-    const isForQuery = isTable(subject) && !linkOf(subject) && isPermission(right) && right.permissions.includes('SELECT')
-      && !isAccountOrWider(right.principal);
-    if (!isForQuery) return [this.all.add({ audience: paths.audienceOf(members), ...words, ...paths.rightStep(right) })];
+    const isForQuery = isTable(subject) && !linkOf(subject) && isPermission(right)
+      && right.permissions.includes('SELECT') && !isAccountOrWider(right.principal);
+    if (!isForQuery) {
+      return [this.all.add({ audience: paths.audienceOf(members), ...words, ...paths.rightStep(right) })];
+    }
 
     const { steps, standing: ofGrant } = paths.grantSteps(right, subject);
     return paths.outcomesOf(members, right, subject).map(({ audience, standing: ofWays }) => {
@@ -84,7 +88,8 @@ export function describeTagsRead(right: Right, tagged: readonly TaggedColumns[])
 
 function howOf(right: Right, subject: Subject): string {
   if (right.route === 'files') return 'IAM may let it read the files, past Lake Formation';
-  if (right.route === 'view') return `Can read the ${describeReasons(right.because.filter(({ basis }) => basis === 'view'))}`;
+  const views = right.because.filter(({ basis }) => basis === 'view');
+  if (right.route === 'view') return `Is granted the ${describeReasons(views)}`;
   const grant = grantOf(right);
   if (!grant) return WITHOUT_GRANT[right.because[0].basis] ?? describeReasons(right.because);
   const { object } = grant;

@@ -40,7 +40,7 @@ export class LakeViewer {
     this.model = AccessModel.of(lake);
     this.classes = new GrantClasses(lake);
     this.columns = searchColumns(this.model, '*');
-    const paths = new Paths(this.model, this.principals, this.subjects);
+    const paths = new Paths(this.model, this.classes.model, this.principals, this.subjects);
     this.holdings = new Holdings(this.model, this.classes, paths);
     const { subjects } = this.model;
     for (const subject of inOrder([...subjects.all], (each) => `${nameOfSubject(each)} ${placeOf(each)}`)) {
@@ -89,7 +89,8 @@ export class LakeViewer {
     const reads = (right: Right): boolean => isData && reading(right, { subject, columns: ALL_COLUMNS }) !== undefined;
     // A table that was shared by columns is meant to be passed on without the rest.
     const ineffective = shown.filter((right) => !inEffect(right) && right.obstacle !== 'other-columns');
-    const lists = (some: readonly Right[]): HoldingLists | undefined => unlessEmpty(this.holdings.listsOf(subject, some));
+    const lists = (some: readonly Right[]): HoldingLists | undefined =>
+      unlessEmpty(this.holdings.listsOf(subject, some));
     const readers = rights.filter(reads);
     this.readers.set(subject, readers);
 
@@ -115,7 +116,8 @@ export class LakeViewer {
    */
   private columnReaders(table: Subject, listed: readonly string[], found: readonly WantedColumns[]): ColumnReaders {
     const among = (wanted: ColumnLimit): WantedColumns[] => found
-      .map(({ limit, doubts }) => ({ limit: intersection(wanted, limit), doubts })).filter(({ limit }) => !isNone(limit));
+      .map(({ limit, doubts }) => ({ limit: intersection(wanted, limit), doubts }))
+      .filter(({ limit }) => !isNone(limit));
     const only = (name: string): WantedColumns[] => among({ mode: 'include', names: [name] });
     const inRights = (this.readers.get(table) ?? []).flatMap(({ columns }) => columns.names).map(topColumn);
     // A name that is partly unknown may be some of the columns and not others.
@@ -144,9 +146,10 @@ export class LakeViewer {
       }
     }
     const lists = new Map<readonly TagCarrier[], number>();
-    const listOf = (carriers: readonly TagCarrier[]): number => remember(lists, carriers, () => this.foundLists.add(carriers
-      .map(({ subject, columns }) => ({ resource: this.subjects.add(subject), readers: this.readersOf(subject, columns) }))
-      .filter(({ readers }) => readers.length > 0)));
+    const foundOn = ({ subject, columns }: TagCarrier): Found =>
+      ({ resource: this.subjects.add(subject), readers: this.readersOf(subject, columns) });
+    const listOf = (carriers: readonly TagCarrier[]): number => remember(lists, carriers, () =>
+      this.foundLists.add(carriers.map(foundOn).filter(({ readers }) => readers.length > 0)));
 
     const index = new TagIndex(this.model);
     return [...groupBy(index.values, ({ key, value }) => display(`${key}=${value}`))].map(([name, values]) => {

@@ -4,7 +4,7 @@ import {
   allTablesOf, groupBy, isAccountOrWider, isGroup, listOf, Principal, principalId, QUERY_CALL, remember, uniqueBy,
 } from '../../catalog';
 import {
-  AccessModel, answerOf, answerOfSteps, gapsIn, grantOf, pathOf, Queries, Right, Step, Subject, Way,
+  AccessModel, answerOf, answerOfSteps, gapsIn, grantOf, pathOf, PrincipalClasses, Queries, Right, Step, Subject, Way,
 } from '../access';
 import { Link, Site } from '../model';
 import { describeAssumption, describeDoubts, describeReasons, describeRight, wordStep } from '../wording';
@@ -33,6 +33,8 @@ interface Ways {
   readonly standing: Standing;
   /** Whether IAM may allow some tables of the class and not others. */
   readonly differsByTable: boolean;
+  /** Whether they are the ways of all in its account who have no policies either. */
+  readonly holdForAll: boolean;
 }
 
 type Asked = Member & { readonly ways: Ways };
@@ -52,21 +54,25 @@ export class Paths {
   public readonly wayLists = new Pool<WayRow[]>();
   public readonly audiences = new Pool<Audience>();
   private readonly queries: Queries;
+  private readonly classes: PrincipalClasses;
   private readonly byClass = new Map<readonly Member[], Map<string, { settled: Outcome[]; open: Member[] }>>();
   private readonly plainAudiences = new Map<readonly Member[], number>();
   private readonly ways = new Map<string, Map<string, Ways>>();
 
+  /** @param ofClasses the model with one grant of each class, which has all the shares and finds them sooner */
   constructor(
     private readonly model: AccessModel,
+    private readonly ofClasses: AccessModel,
     private readonly principals: Pool<Principal>,
     private readonly subjects: Pool<Subject>,
   ) {
     this.queries = Queries.of(model);
+    this.classes = new PrincipalClasses(model);
   }
 
   /** The grant and the share behind a right to query a table. */
   public grantSteps(right: Right, table: Subject): Steps {
-    const [shares, [grant]] = this.queries.grantStepsOf(unnamed(right), right.principal, table);
+    const [shares, [grant]] = Queries.of(this.ofClasses).grantStepsOf(unnamed(right), right.principal, table);
     // A direct share is the grant itself, and the page adds the name of each member's own.
     const steps = [grant, ...shares].map((step) => step.cause === 'to-account' ? step : { ...step, because: [] });
     return { steps: this.add(right.principal, steps), standing: standingOf(steps) };
@@ -102,11 +108,14 @@ export class Paths {
     const by = JSON.stringify([right.route, grant?.place.account, grant?.isDirect, grant?.conditions]);
     const ask = (some: readonly Member[], tables: string): Asked[] => {
       const known = remember(this.ways, `${by} ${tables}`, () => new Map<string, Ways>());
-      return some.map((member) => ({
-        ...member,
-        ways: remember(known, principalId(member.principal), () =>
-          this.waysOf(member.principal, right, table, tables !== table.id)),
-      }));
+      return some.map(({ principal, source }) => {
+        const hasNoPolicies = this.classes.hasNoPolicies(principal, table);
+        const others = `${principal.kind}s of ${principal.account}`;
+        const ways = (hasNoPolicies && known.get(others)) || remember(known, principalId(principal), () =>
+          this.waysOf(principal, right, table, tables !== table.id));
+        if (hasNoPolicies && ways.holdForAll) known.set(others, ways);
+        return { principal, source, ways };
+      });
     };
     const tables = table.object.kind === 'table' ? this.queries.classOf(table) : table.id;
     const { settled, open } = remember(remember(this.byClass, members, () => new Map()), `${by} ${tables}`, () => {
@@ -125,11 +134,12 @@ export class Paths {
     const grants = link.marker?.targetGrantsManagedElsewhere ? [] : model.lake.grantsOnLink(link);
     const viewers = grants.filter(({ isImplicit }) => !isImplicit).map(({ principal }) => principal)
       .filter((principal) => !isGroup(principal) && !isAccountOrWider(principal));
-    const named = { object: link.object.kind === 'database' ? allTablesOf(link.object) : link.object, region: link.region };
+    const { object, region } = link;
+    const named = { object: object.kind === 'database' ? allTablesOf(object) : object, region };
     return uniqueBy(viewers, principalId).flatMap((principal) => {
       const use = this.queries.useOfTarget(link, principal);
       if (use === 'more') return [];
-      const { steps } = pathOf(model, { principal, call: QUERY_CALL, account: link.object.catalogId, named });
+      const { steps } = pathOf(model, { principal, call: QUERY_CALL, account: object.catalogId, named });
       // It may still read as its creator, or by IAM-only control.
       if (steps.some(({ piece, answer }) => piece === 'target-grant' && answer !== 'no')) return [];
       return {
@@ -151,6 +161,7 @@ export class Paths {
       list: this.wayLists.add(ways.map((way) => this.wayRow(principal, way))),
       standing: isAnyone && standing === 'reads' ? 'granted' : standing,
       differsByTable: isAnyOfClass && ways.some(({ steps }) => steps.some(mayDifferByTable)),
+      holdForAll: this.classes.holdForAll(ways, principal, table),
     };
   }
 

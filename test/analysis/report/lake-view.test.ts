@@ -86,8 +86,9 @@ test("a doubt never names another principal's grant", () => {
   const conditional = forEach(['ann', 'bob'], (arn) => ({ ...grant(allTables('sales'), ['SELECT'], arn), Condition: 'On' }), 'For');
   const Conditions = { On: { 'Fn::Equals': [UNKNOWN, 'on'] } };
   const lake = pageLakeOf(source(conditional, {}, { Conditions }));
+  const steps = Object.values(readersOf(lake, 'sales.*')).map(({ paths }) => paths!()[0].steps[0]);
 
-  expect(Object.values(readersOf(lake, 'sales.*')).map(({ paths }) => paths!()[0].steps[0]).map((step) => [step.source, step.text])).toEqual([
+  expect(steps.map((step) => [step.source, step.text])).toEqual([
     ['Forann', 'It may hold SELECT on this table, but its grant depends on a condition.'],
     ['Forbob', 'It may hold SELECT on this table, but its grant depends on a condition.'],
   ]);
@@ -117,7 +118,7 @@ test("a table carries its database's tag, but for the columns that have their ow
   });
   const { tags = [] } = lake.view.resources.find(({ name }) => name === 'sales.orders')!;
 
-  expect(tags.map(({ tag, columns: list, isSure: sure }) => [lake.view.tags[tag].name, sure, [...lake.names(list)].sort()]))
+  expect(tags.map((each) => [lake.view.tags[each.tag].name, each.isSure, [...lake.names(each.columns)].sort()]))
     .toEqual([['tier=secret', true, ['email']], ['tier=gold', true, ['address', 'day', 'id']]]);
 });
 

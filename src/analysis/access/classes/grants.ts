@@ -1,11 +1,11 @@
 import {
-  allOf, compare, groupBy, isAccountOrWider, isKnown, isNone, isOpaque, principalId, uniqueBy,
+  allOf, compare, groupBy, isAccountOrWider, isKnown, isNone, isOpaque, principalId, remember, uniqueBy,
 } from '../../../catalog';
 import { Grant, isLink, KnownGrant, Lake } from '../../model';
 import { AccessModel } from '../model';
 import { grantOf, isPermission, Right } from '../right';
-import { rightsOn } from '../rights';
-import { isTable, Subject, subjectId } from '../subjects';
+import { rightsOn, routesKeyOf } from '../rights';
+import { isTable, linkOf, Subject, subjectId } from '../subjects';
 
 const UNUSED_VALUE = '\n';
 
@@ -25,6 +25,8 @@ export class GrantClasses {
   private readonly sets: ReadonlyMap<unknown, readonly Grant[]>;
   /** One condition for each key that the grants by tag use, in each catalog. */
   private readonly keysInUse: ReadonlyArray<{ grant: KnownGrant; key: string }>;
+  /** The rights that are no permissions, which many tables have in common. */
+  private readonly byRoutes = new Map<string, Right[]>();
 
   constructor(lake: Lake) {
     const limited = new Set(lake.knownGrants.filter(({ object }) => object.kind === 'columns')
@@ -47,7 +49,9 @@ export class GrantClasses {
     // A search for doubts tries every expression on every table, and finds nothing where the tags are settled.
     const byTags = model.permissionsOn(subject).filter(({ because: [{ site }] }) =>
       this.sets.has(site) && isByTags(site as Grant));
-    const others = rightsOn(model, subject, { holders: 'common' }).filter((right) => !isPermission(right));
+    const key = [subject.object.kind, !linkOf(subject), subject.region, routesKeyOf(model, subject)].join('\n');
+    const others = remember(this.byRoutes, key, () =>
+      rightsOn(model, subject, { holders: 'common' }).filter((right) => !isPermission(right)));
     return [...withoutTags.permissionsOn(subject, { isWide: true }), ...byTags, ...others];
   }
 
