@@ -131,16 +131,18 @@ test('a table shows who can read it, who may, and whose path is broken and where
   expect(await page.locator('details', { hasText: 'role analyst' }).innerText()).toMatch(/tier=secret on email[^]*AnalystSees[^]*AnalystReads/);
 });
 
-test.each([['email', 'email', 'Who can read it'], ['secret', 'tier=secret', 'Who can read data with this tag']])(
-  'a search for %s leaves out whoever reads only other columns', async (query, title, list) => {
-    await open(report);
-    await find(query, title);
+test.each([
+  ['email', 'email', 'Who can read it', []],
+  // Its grant on id may be on the table of unknown name, whose tags are not settled.
+  ['secret', 'tier=secret', 'Who can read data with this tag', ['Cannot tell role support']],
+])('a search for %s claims nothing for whoever has only other columns', async (query, title, list, doubtful) => {
+  await open(report);
+  await find(query, title);
 
-    expect(await rowsUnder(list)).toEqual([
-      'Can read role analyst', `Shared account ${OWN}`, 'Cannot tell role maybe', 'Path broken role blind',
-    ]);
-  },
-);
+  expect(await rowsUnder(list)).toEqual([
+    'Can read role analyst', `Shared account ${OWN}`, 'Cannot tell role maybe', ...doubtful, 'Path broken role blind',
+  ]);
+});
 
 test('a tag that no input attaches still shows who is granted by it', async () => {
   await open(await reportOf(OWNER, { ByTag: reads('steward', tagged('TABLE')) }));

@@ -62,6 +62,13 @@ test('a table link leads to its table, and each piece names its own grant', () =
     .toEqual([['annSees', 'link Link', 'annReads', 'Share'], ['bobSees', 'link Link', 'bobReads', 'Share']]);
 });
 
+test('a link to one table is no way to the other tables of its database', () => {
+  const lake = pageLakeOf(SHARED, { Link: tableLink(), Read, See: grant(table('links', 'orders_link'), ['DESCRIBE']) });
+  const standings = ['sales.orders', 'sales.*'].map((name) => readersOf(lake, name)['role analyst'].standing);
+
+  expect(standings).toEqual(['granted', 'cannot-tell']);
+});
+
 describe('with IAM and storage', () => {
   const QUERY = allow(['glue:Get*', 'lakeformation:GetDataAccess']);
   const stored = (Name: string) => ordersTable({

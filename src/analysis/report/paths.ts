@@ -1,7 +1,8 @@
 import { Audience, DeadEnd, PathStep, Standing, STANDINGS, WayRow } from './data';
 import { Pool } from './pool';
 import {
-  allTablesOf, groupBy, isAccountOrWider, isGroup, listOf, Principal, principalId, QUERY_CALL, remember, uniqueBy,
+  allTablesOf, groupBy, isAccountOrWider, isGroup, listOf, OTHER_TABLE, Principal, principalId, QUERY_CALL, remember,
+  uniqueBy,
 } from '../../catalog';
 import {
   AccessModel, answerOf, answerOfSteps, gapsIn, grantOf, pathOf, PrincipalClasses, Queries, Right, Step, Subject, Way,
@@ -73,8 +74,9 @@ export class Paths {
   /** The grant and the share behind a right to query a table. */
   public grantSteps(right: Right, table: Subject): Steps {
     const [shares, [grant]] = Queries.of(this.ofClasses).grantStepsOf(unnamed(right), right.principal, table);
-    // A direct share is the grant itself, and the page adds the name of each member's own.
-    const steps = [grant, ...shares].map((step) => step.cause === 'to-account' ? step : { ...step, because: [] });
+    // The page adds the name of each member's own grant, which a direct share is too.
+    const steps = [grant, ...shares].map((step) =>
+      ({ ...step, because: step.because.filter(({ basis }) => step.cause === 'to-account' && basis === 'grant') }));
     return { steps: this.add(right.principal, steps), standing: standingOf(steps) };
   }
 
@@ -151,7 +153,10 @@ export class Paths {
   }
 
   private waysOf(principal: Principal, right: Right, table: Subject, isAnyOfClass: boolean): Ways {
-    const ways = this.queries.waysTo(principal, { table, isAnyOfClass }, right)
+    // `sales.*` is the tables that no input names, so a link to a named table is no way to them.
+    const asked = table.object.kind === 'table' ? table
+      : this.model.subjects.at({ ...table, object: { ...table.object, kind: 'table', table: OTHER_TABLE } });
+    const ways = this.queries.waysTo(principal, { table: asked, isAnyOfClass }, right)
       .map((way) => ({ ...way, standing: standingOf(way.steps) }))
       .sort((a, b) => STANDINGS.indexOf(a.standing) - STANDINGS.indexOf(b.standing));
     const [{ standing }] = ways;
