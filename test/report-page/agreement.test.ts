@@ -17,7 +17,7 @@ import {
   source, table, tagged, UNKNOWN,
 } from '../support/cloudformation';
 import { lakelinks, quietTerminal } from '../support/command-line';
-import { randomLake, templatesOf } from '../support/random-lakes';
+import { randomLake, templatesOf, wiredLake } from '../support/random-lakes';
 import { dataIn } from '../support/reports';
 import { synthesize } from '../support/templates';
 
@@ -133,6 +133,15 @@ test('every page of a random lake agrees', () => {
   expect([...met]).toEqual(expect.arrayContaining(['granted', 'cannot-tell', 'broken']));
 });
 
+test('every page of a random lake with IAM, links, storage and views agrees', () => {
+  const met = new Set<Standing>();
+  fc.assert(fc.property(wiredLake, (lake) => {
+    expectAgreement(AccessModel.of(readLake(templatesOf(lake)))).forEach((standing) => met.add(standing));
+  }), { seed: 20, numRuns: 120, unbiased: true });
+
+  expect([...met].sort()).toEqual(['broken', 'cannot-tell', 'granted', 'reads']);
+});
+
 const forBoth = (on: object, permissions: string[] = ['SELECT']): object[] =>
   ['ann', 'bob'].map((name) => grant(on, permissions, roleArn(name)));
 
@@ -143,7 +152,8 @@ test.each<[string, object[]]>([
   ]],
   ['a table of unknown name', [ordersTable(), ...forBoth(table('sales', UNKNOWN))]],
   ['columns of a table of unknown name', [
-    ordersTable(), grant(table('sales', 'other'), ['DESCRIBE']), ...forBoth(columns('sales', UNKNOWN, ['email'])),
+    ordersTable(), grant(table('sales', 'other'), ['DESCRIBE']),
+    ...forBoth(columns('sales', UNKNOWN as any, ['email'])),
   ]],
   ['a column of unknown name', [ordersTable(), ...forBoth(columns('sales', 'orders', [UNKNOWN as any]))]],
   ['a nested field', [ordersTable(), ...forBoth(columns('sales', 'orders', ['"email"."host"']))]],
