@@ -21,6 +21,8 @@ export interface CallFacts {
   readonly call: GlueCall;
   readonly partition: string;
   readonly actsOn: Located;
+  /** More tables of the same database that it is made on too, by the same kind of name. */
+  readonly otherTables?: readonly string[];
   /** The name that the call is given, where that goes through a link. */
   readonly throughLink?: { readonly named: Located; readonly isDatabaseLink: boolean };
   /** Whether the table has partitions. Undefined where that is not known. */
@@ -38,15 +40,15 @@ export const GET_DATA_ACCESS = 'lakeformation:GetDataAccess';
  * @see https://docs.aws.amazon.com/lake-formation/latest/dg/cross-account-read-data.html
  */
 export function callNeeds(facts: CallFacts): CallNeed[] {
-  const { call, partition, actsOn, throughLink, isPartitioned, credentials } = facts;
+  const { call, partition, actsOn, otherTables, throughLink, isPartitioned, credentials } = facts;
   const onBothSides = (action: string, necessity: Necessity, part = (located: Located): Located => located): CallNeed[] => {
-    const inLink = throughLink ? arnsOf(part(throughLink.named), partition, OTHER_TABLE) : [];
+    const inLink = throughLink ? arnsOf(part(throughLink.named), partition, OTHER_TABLE, otherTables) : [];
     // AWS does not say which ARN a table has under a database link.
     const isUndocumented = (arn: string): boolean =>
       necessity === 'required' && throughLink?.isDatabaseLink === true && arn.includes(':table/');
     return [
       ...inLink.map((arn): CallNeed => ({ action, arn, necessity: isUndocumented(arn) ? 'likely' : necessity })),
-      ...arnsOf(part(actsOn), partition, OTHER_TABLE).map((arn) => ({ action, arn, necessity })),
+      ...arnsOf(part(actsOn), partition, OTHER_TABLE, otherTables).map((arn) => ({ action, arn, necessity })),
     ];
   };
   if (call.name !== QUERY) return onBothSides(`glue:${call.name}`, 'required');

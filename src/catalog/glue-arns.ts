@@ -13,10 +13,12 @@ export function displayArn(arn: string): string {
 }
 
 /** The ARNs that a Glue call on an object needs. `anyTable` names the table where it is all of them. */
-export function arnsOf({ object, region }: Located, partition: string, anyTable: string): string[] {
+export function arnsOf(
+  { object, region }: Located, partition: string, anyTable: string, otherTables: readonly string[] = [],
+): string[] {
   const arns = new GlueArns(partition, region, splitCatalogId(object.catalogId));
   const table = object.kind === 'all-tables' ? anyTable : object.table;
-  return object.database === undefined ? arns.catalogs : arns.database(object.database, table ? [table] : []);
+  return object.database === undefined ? arns.catalogs : arns.database(object.database, table ? [table, ...otherTables] : []);
 }
 
 /**
@@ -45,6 +47,6 @@ export class GlueArns {
   }
 
   public arn(type: 'database' | 'table' | 'userDefinedFunction', ...names: string[]): string {
-    return `${this.prefix}:${[type, ...this.path, ...names].join('/')}`;
+    return `${this.prefix}:${type}/${(this.path.length === 0 ? names : [...this.path, ...names]).join('/')}`;
   }
 }

@@ -32,31 +32,33 @@ export function cellsOf(model: AccessModel, located: Located): Cells[] {
 }
 
 /** The expression itself comes first. It and the other expressions stand for tables that no input names. */
-function taggedCells(model: AccessModel, located: Located): Cells[] {
-  const { subjects, tagging } = model;
-  const { tags: ifTagged = [], catalogId } = located.object;
-  const own = subjects.at(located);
-  const isOpen = ifTagged.every(({ key }) => !tagging.isOwned(located, key));
-  const cells: Cells[] = [{ subject: own, columns: ALL_COLUMNS }];
+function taggedCells(model: AccessModel, expression: Located): Cells[] {
+  const own = model.subjects.at(expression);
+  return [own, ...[...model.subjects.all].filter((subject) => subject !== own)]
+    .flatMap((subject) => cellsCarrying(model, subject, own));
+}
 
-  for (const subject of subjects.all) {
-    const { object, region } = subject;
-    // A grant on an unknown object is filed under its stack's catalog, and may be on any.
-    const inCatalog = isPlaceholder(object.table ?? '') ? 'unknown' : compare(object.catalogId, catalogId);
-    const isHere = allOf(inCatalog, compare(region, located.region));
-    if (isHere === 'different' || subject === own || linkOf(subject)) continue;
-
-    if (object.kind === 'tagged-tables') {
-      const { tags = [] } = object;
-      const isOwned = !isOpen && tags.every(({ key }) => tagging.isOwned(subject, key));
-      if (isHere === 'same' && namesValuesOf(tags, ifTagged)) cells.push({ subject, columns: ALL_COLUMNS });
-      else if (!isOwned && !areDisjoint(tags, ifTagged)) cells.push({ subject, columns: ALL_COLUMNS, ifTagged });
-    } else if (isTable(subject) && (isOpen || model.mayExist(subject) || tagging.associationsOf(subject).length > 0)) {
-      const { certain, possible } = tagging.match(subject, ifTagged, true);
-      cells.push({ subject, columns: certain }, { subject, columns: possible, ifTagged });
-    }
+/** The columns of a table that match an expression, or may. Another expression counts as the tables that match it. */
+export function cellsCarrying(model: AccessModel, subject: Subject, expression: Subject): Cells[] {
+  const { tagging } = model;
+  const { tags: ifTagged = [], catalogId } = expression.object;
+  const { object, region } = subject;
+  const whole = { subject, columns: ALL_COLUMNS };
+  if (subject.id === expression.id) return [whole];
+  if (object.kind !== 'tagged-tables' && (!isTable(subject) || linkOf(subject))) return [];
+  // A grant on an unknown object is filed under its stack's catalog, and may be on any.
+  const inCatalog = isPlaceholder(object.table ?? '') ? 'unknown' : compare(object.catalogId, catalogId);
+  const isHere = allOf(inCatalog, compare(region, expression.region));
+  if (isHere === 'different') return [];
+  const isOpen = ifTagged.every(({ key }) => !tagging.isOwned(expression, key));
+  if (object.tags) {
+    if (isHere === 'same' && namesValuesOf(object.tags, ifTagged)) return [whole];
+    const isOwned = !isOpen && object.tags.every(({ key }) => tagging.isOwned(subject, key));
+    return isOwned || areDisjoint(object.tags, ifTagged) ? [] : [{ ...whole, ifTagged }];
   }
-  return cells.filter(({ columns }) => !isNone(columns));
+  if (!isOpen && !model.mayExist(subject) && tagging.associationsOf(subject).length === 0) return [];
+  const { certain, possible } = tagging.match(subject, ifTagged, true);
+  return [{ subject, columns: certain }, { subject, columns: possible, ifTagged }].filter(({ columns }) => !isNone(columns));
 }
 
 function namesValuesOf(expression: readonly TagCondition[], wanted: readonly TagCondition[]): boolean {

@@ -43,6 +43,7 @@ export class FileReaders {
   private readonly patterns = new Map<string, FilePatterns>();
   private readonly byStore = new Map<string, KeyedReaders>();
   private readonly byDatabase = new Map<string, KeyedReaders>();
+  private readonly dataBuckets = new Map<string, string[]>();
   private readonly elsewhere = new Map<string, KeyedReaders>();
   private readonly onlyReadsResults = new WeakSet<Right>();
   private readonly partition: string;
@@ -71,8 +72,8 @@ export class FileReaders {
 
   /**
    * A table with no location is looked for under its database's, where its crawlers look, and in the registered
-   * locations. With none of those it may be in any bucket. One of a database that another app makes may also be in any
-   * bucket that another app makes.
+   * locations. If its database has none either, it may be anywhere in the owner's data buckets, and if there are none of
+   * those, in any bucket. One of a database that another app makes may also be in any bucket that another app makes.
    */
   private whereverItLies(table: Subject, databaseAddress: string | undefined): KeyedReaders {
     const { lake, locations, subjects } = this.model;
@@ -83,6 +84,7 @@ export class FileReaders {
       ...databaseAddress === undefined ? [] : [databaseAddress],
       ...lake.workloads.flatMap((each) => subjects.databaseOf(each) === database ? each.addresses : []),
       ...mayLieOutside ? locations.inCatalogOf(table).map(({ object }) => object.locationArn ?? '') : [],
+      ...mayExist && databaseAddress === undefined ? this.bucketsOf(table) : [],
     ];
     const isCreated = database.definition !== undefined;
     const { key, rights } = together([
@@ -90,6 +92,16 @@ export class FileReaders {
       ...mayExist && (!isCreated || likely.length === 0) ? [this.inAnyBucket(table, isCreated)] : [],
     ]);
     return { key: `unread ${key}`, rights: rights.map((right) => doubted(right, { kind: 'unread-location' })) };
+  }
+
+  /** The buckets that are known to hold data of a table's owner. */
+  private bucketsOf(table: Subject): string[] {
+    const owner = ownerOf(table.object);
+    return remember(this.dataBuckets, owner, () => [...new Set(this.model.lake.declared.flatMap((each) => {
+      const address = 'address' in each ? each.address : each.object.locationArn;
+      const bucket = ownerOf(each.object) === owner && s3PathOf(address ?? '')?.bucket;
+      return bucket ? `s3://${bucket}` : [];
+    }))]);
   }
 
   /** Tries each place that a statement names. Athena's results and the CDK's assets are no table's files. */

@@ -12,8 +12,8 @@ import { IdentityOptions, identitySteps, needsOf } from './steps/identity-steps'
 import { describeStep, linkStep, noLinkStep } from './steps/link-steps';
 import { linkOf, Subject, subjectId } from './subjects';
 import {
-  CallNeed, compare, GlueCall, groupBy, isKnown, ownerOf, Principal, QUERY, QUERY_CALL, reaches, remember, s3PathOf,
-  tableOf, uniqueBy,
+  CallNeed, compare, GlueCall, groupBy, isKnown, names, ownerOf, Principal, principalId, QUERY, QUERY_CALL, remember,
+  s3PathOf, sameDatabase, tableOf, uniqueBy,
 } from '../../catalog';
 import { asTable, Grant, KnownGrant, Lake, Link, siteKey } from '../model';
 
@@ -21,6 +21,8 @@ import { asTable, Grant, KnownGrant, Lake, Link, siteKey } from '../model';
 export interface GrantedTable {
   readonly table: Subject;
   readonly isAnyOfClass?: boolean;
+  /** The names of more tables of its class, to ask about all at once. A way is then whole only if it is for each. */
+  readonly otherTables?: readonly string[];
 }
 
 /** A principal's rights on something behind a link. */
@@ -34,6 +36,8 @@ export interface Way {
   readonly link?: Link;
   readonly steps: readonly Step[];
 }
+
+export type TargetUse = 'nothing' | 'describe' | 'more';
 
 const instances = new WeakMap<AccessModel, Queries>();
 
@@ -50,6 +54,7 @@ export class Queries {
   private readonly links: Links;
   private readonly reached = new Map<string, GrantedTable[]>();
   private readonly reachedByDatabase = new Map<GrantedTable[], Map<string, GrantedTable[]>>();
+  private readonly uses = new Map<string, Map<string, TargetUse>>();
   private readonly samples = new Map<string, Subject[]>();
   private readonly classes = new Map<string, string>();
 
@@ -113,18 +118,21 @@ export class Queries {
   }
 
   /** The most that a principal does or may hold on a link's target. */
-  public useOfTarget(link: Link, principal: Principal): 'nothing' | 'describe' | 'more' {
-    let most: 'nothing' | 'describe' = 'nothing';
-    for (const { rights } of this.heldIn(principal, this.model.subjects.at(link.target))) {
-      if (!rights.every(isOnlyDescribe)) return 'more';
-      most = 'describe';
-    }
-    return most;
+  public useOfTarget(link: Link, principal: Principal): TargetUse {
+    const target = this.model.subjects.at(link.target);
+    return remember(remember(this.uses, target.id, () => new Map()), principalId(principal), (): TargetUse => {
+      let most: TargetUse = 'nothing';
+      for (const { rights } of this.heldIn(principal, target)) {
+        if (!rights.every(isOnlyDescribe)) return 'more';
+        most = 'describe';
+      }
+      return most;
+    });
   }
 
   /** False only where nothing could give the principal anything on a link's target. */
   public mayHoldTarget(link: Link, principal: Principal): boolean {
-    return !this.heldIn(principal, this.model.subjects.at(link.target)).next().done;
+    return this.useOfTarget(link, principal) !== 'nothing';
   }
 
   /** The paths by which one right lets a principal query a table. One that works is enough. */
@@ -149,17 +157,17 @@ export class Queries {
    * @param by what gives it the table
    */
   public waysTo(principal: Principal, granted: GrantedTable, by: Right | Grant): Way[] {
-    const { table } = granted;
+    const { table, isAnyOfClass, otherTables } = granted;
     const grant = 'route' in by ? grantOf(by) : by;
     const account = accountOf(principal, by, table);
     const isOwn = ({ object }: Link): boolean => compare(object.catalogId, account) !== 'different';
-    const options = { isAnyOfClass: granted.isAnyOfClass, isIamOnly: 'route' in by && by.route === 'iam-only', given: grant };
+    const options = { isAnyOfClass, otherTables, isIamOnly: 'route' in by && by.route === 'iam-only', given: grant };
     const way = (link?: Link): Way => this.wayThrough(link, { principal, account, table }, options);
     const seen = this.links.seenBy(principal, table).filter(isOwn).map(way);
     if (compare(ownerOf(table.object), account) !== 'different' || grant?.isDirect) return [way(), ...seen];
     if (seen.length > 0) return seen;
     const unseen = this.links.near(table.object, principal)
-      .filter((link) => isOwn(link) && reaches(table, link.target) === 'same').map(way);
+      .filter((link) => isOwn(link) && (link.object.kind === 'table' ? names : sameDatabase)(table, link.target) === 'same').map(way);
     const possible = unseen.filter(({ steps }) => !steps.some(({ piece, answer }) => piece === 'describe' && answer === 'no'));
     if (unseen.length > 0) return possible.length > 0 ? possible : unseen.slice(0, 1);
     return [{ steps: [noLinkStep(account, table), ...way().steps] }];

@@ -1,10 +1,8 @@
+import { cellsCarrying } from './cells';
 import { AccessModel } from './model';
 import { WantedColumns } from './selection';
-import { isTable, linkOf, Subject, subjectId } from './subjects';
-import {
-  ALL_COLUMNS, allOf, append, areDisjoint, CatalogObject, compare, isLiteral, isNone, isOpaque, isPlaceholder,
-  remember, uniqueBy,
-} from '../../catalog';
+import { isTable, linkOf, Subject } from './subjects';
+import { append, isOpaque, remember, uniqueBy } from '../../catalog';
 import { isResource } from '../model';
 
 /** One value of an LF-Tag, in one catalog. */
@@ -68,38 +66,18 @@ export class TagIndex {
   }
 
   private among(subjects: readonly Subject[], { catalogId, region, key, value }: TagValue): TagCarrier[] {
-    const { tagging } = this.model;
-    const wanted = [{ key, values: [value] }];
-    const expression: CatalogObject = { kind: 'tagged-tables', catalogId, tags: wanted };
-    const ownId = subjectId({ object: expression, region });
-    const isOpen = !tagging.isOwned({ object: expression, region }, key);
-    const sure: WantedColumns = { limit: ALL_COLUMNS, doubts: [] };
-    const doubtful: WantedColumns = { limit: ALL_COLUMNS, doubts: [{ kind: 'guarded-tags' }] };
-
-    const columnsOf = (subject: Subject): WantedColumns[] => {
-      const { tags, table = '' } = subject.object;
-      // A grant on an unknown object is filed under its stack's catalog, and may be on any.
-      const inCatalog = isPlaceholder(table) ? 'unknown' : compare(subject.object.catalogId, catalogId);
-      const isHere = allOf(inCatalog, compare(subject.region, region));
-      if (isHere === 'different') return [];
-      if (tags) {
-        const namesValue = isLiteral(value)
-          && tags.some((each) => each.key === key && each.values.every(isLiteral) && !areDisjoint([each], wanted));
-        if (subject.id === ownId || (isHere === 'same' && namesValue)) return [sure];
-        const isOwned = !isOpen && tags.every((each) => tagging.isOwned(subject, each.key));
-        return isOwned || areDisjoint(tags, wanted) ? [] : [doubtful];
-      }
-      const { certain, possible } = tagging.match(subject, wanted, true);
-      return [{ ...sure, limit: certain }, ...this.mayExist(subject) ? [{ ...doubtful, limit: possible }] : []];
-    };
-    return subjects.map((subject) => ({ subject, columns: columnsOf(subject).filter(({ limit }) => !isNone(limit)) }))
-      .filter(({ columns }) => columns.length > 0);
+    const { model } = this;
+    const expression = model.subjects.at({ object: { kind: 'tagged-tables', catalogId, tags: [{ key, values: [value] }] }, region });
+    const columnsOf = (subject: Subject): WantedColumns[] => cellsCarrying(model, subject, expression)
+      .filter(({ ifTagged }) => !ifTagged || mayHoldData(model, subject))
+      .map(({ columns, ifTagged }) => ({ limit: columns, doubts: ifTagged ? [{ kind: 'guarded-tags' }] : [] }));
+    return subjects.map((subject) => ({ subject, columns: columnsOf(subject) })).filter(({ columns }) => columns.length > 0);
   }
+}
 
-  /** An account lists all the tables that exist now, so this leaves out those that may come later. */
-  private mayExist(table: Subject): boolean {
-    if (table.object.kind !== 'all-tables') return true;
-    const { definition } = this.model.subjects.databaseOf(table);
-    return this.model.mayExist(table) && (!definition || isResource(definition));
-  }
+/** An account lists all the tables that exist now, so a search for data leaves out those that may come later. */
+export function mayHoldData(model: AccessModel, table: Subject): boolean {
+  if (table.object.kind !== 'all-tables') return true;
+  const { definition } = model.subjects.databaseOf(table);
+  return model.mayExist(table) && (!definition || isResource(definition));
 }

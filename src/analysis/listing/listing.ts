@@ -1,7 +1,7 @@
 import { groupBy, Principal, principalId, remember, tableOf, uniqueBy } from '../../catalog';
 import {
-  AccessModel, classOf, doubted, grantOf, Holders, Holding, isParticular, isPermission, isTable, linkOf, Links, merged,
-  objectsOf, passesTo, reading, Right, rightsInBrief, rightsOn, routesKeyOf, Subject, subjectId,
+  AccessModel, classOf, grantOf, Holders, Holding, inEffect, isParticular, isPermission, isTable, linkOf, Links, merged,
+  objectsOf, passesTo, readingAny, Right, rightsInBrief, rightsOn, routesKeyOf, Subject, subjectId,
 } from '../access';
 import { isResource, Link } from '../model';
 import { DataSearch } from '../search';
@@ -110,12 +110,7 @@ class Listing {
     const wanted = column === undefined
       ? search?.get(subject.id)?.columns
       : [{ limit: { mode: 'include' as const, names: [column] }, doubts: [] }];
-    if (!wanted) return right;
-    const readings = wanted.flatMap(({ limit, doubts }) => {
-      const found = reading(right, { subject, columns: limit })?.right;
-      return found ? { ...right, doubts: [...found.doubts, ...doubts] } : [];
-    });
-    return readings.sort((a, b) => a.doubts.length - b.doubts.length)[0];
+    return wanted ? readingAny(right, subject, wanted) : right;
   }
 }
 
@@ -127,11 +122,4 @@ function allSubjects({ lake, subjects }: AccessModel): Subject[] {
     return link ? subjects.at({ ...link.target, object: tableOf({ ...link.target.object, table }) }) : [];
   });
   return uniqueBy([...subjects.all, ...behindLinks], ({ id }) => id);
-}
-
-/** A template's grant that can have no effect is left to the rules. One that an account lists is shown, in doubt. */
-function inEffect(right: Right): Right | undefined {
-  const { obstacle } = right;
-  if (!obstacle) return right;
-  return isResource(right.because[0].site) ? undefined : doubted({ ...right, obstacle: undefined }, { kind: obstacle });
 }

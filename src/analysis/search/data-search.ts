@@ -1,20 +1,16 @@
 import { isGlob, matchesGlob, UnknownNameError } from './typed-names';
 import {
-  CatalogObject, ColumnLimit, didYouMean, display, groupBy, intersection, isKnown, isNone, isOpaque, Located, quote,
-  remember, tableOf, topColumn,
+  ColumnLimit, didYouMean, display, groupBy, intersection, isKnown, isNone, isOpaque, Located, quote, remember, tableOf,
+  topColumn, uniqueBy,
 } from '../../catalog';
-import { AccessModel, cellsOf, Doubt, isTable, linkOf, Subject } from '../access';
-import { asTable, isResource } from '../model';
-
-/** Columns that are what was searched for, or may be if there are doubts. */
-interface FoundColumns {
-  readonly limit: ColumnLimit;
-  readonly doubts: readonly Doubt[];
-}
+import {
+  AccessModel, Doubt, isTable, linkOf, mayHoldData, Subject, TagIndex, TagValue, WantedColumns,
+} from '../access';
+import { asTable } from '../model';
 
 interface Found {
   readonly subject: Subject;
-  readonly columns: FoundColumns[];
+  readonly columns: WantedColumns[];
 }
 
 /** Some columns of some tables, by the tables' ids. */
@@ -26,12 +22,9 @@ function add(search: Map<string, Found>, subject: Subject, limit: ColumnLimit, d
 
 /** The data that carries any of some tags, each typed as `key` or `key=value`, in each catalog that knows it. */
 export function searchTags(model: AccessModel, typed: readonly string[]): DataSearch {
-  const { declared, associations, scriptedAssociations, knownGrants } = model.lake;
-  const attached = [...associations, ...scriptedAssociations]
-    .flatMap(({ tags, region }) => tags.map((object) => ({ object, region })));
-  const known = [...declared, ...attached, ...knownGrants].flatMap(({ object: { catalogId, tags = [] }, region }) =>
-    tags.flatMap(({ key, values }) => values.map((value) => ({ catalogId, region, key, value }))));
-  const labelOf = ({ key, value }: typeof known[0]): string => display(`${key}=${value}`);
+  const index = new TagIndex(model);
+  const known = index.values;
+  const labelOf = ({ key, value }: TagValue): string => display(`${key}=${value}`);
 
   const wanted = typed.flatMap((text) => {
     const glob = text.trim().toLowerCase();
@@ -45,15 +38,8 @@ export function searchTags(model: AccessModel, typed: readonly string[]): DataSe
   });
 
   const search = new Map<string, Found>();
-  for (const tags of groupBy(wanted, ({ catalogId, region, key }) => [catalogId, region, key].join('\n')).values()) {
-    const [{ catalogId, region, key }] = tags;
-    const values = [...new Set(tags.map(({ value }) => value))];
-    const object: CatalogObject = { kind: 'tagged-tables', catalogId, tags: [{ key, values }] };
-    for (const { subject, columns, ifTagged } of cellsOf(model, { object, region })) {
-      // An expression that no grant is written on would only repeat the tables.
-      if (!model.subjects.withId(subject.id) || (ifTagged && !mayExist(model, subject))) continue;
-      add(search, subject, columns, ifTagged ? [{ kind: 'guarded-tags' }] : []);
-    }
+  for (const { subject, columns } of uniqueBy(wanted, (tag) => JSON.stringify(tag)).flatMap((tag) => index.carriersOf(tag).flat())) {
+    for (const { limit, doubts } of columns) add(search, subject, limit, doubts);
   }
   return search;
 }
@@ -80,7 +66,7 @@ export function searchColumns(model: AccessModel, typed: string, asked?: readonl
 
     const named: ColumnLimit = { mode: 'include', names: isPattern ? names : [glob] };
     if (names.length > 0) add(search, table, named, []);
-    if (declared || (names.length > 0 && !isPattern) || !(asked || mayExist(model, table))) continue;
+    if (declared || (names.length > 0 && !isPattern) || !(asked || mayHoldData(model, table))) continue;
     // Whoever names a table and a column says that the one has the other.
     const doubts: Doubt[] = asked && !isPattern ? [] : [{ kind: 'unlisted-columns' }];
     add(search, table, isPattern ? { mode: 'exclude', names: columns } : named, doubts);
@@ -119,10 +105,4 @@ function mentionedColumns({ lake, subjects }: AccessModel): Map<string, string[]
     const names = list.flatMap(({ object }) => object.columns?.names ?? []).filter((name) => !isOpaque(name));
     return [id, [...new Set(names.map(topColumn))]];
   }));
-}
-
-/** An account lists all the tables that exist now, so a search for data leaves out those that may come later. */
-function mayExist(model: AccessModel, table: Subject): boolean {
-  const { definition } = model.subjects.databaseOf(table);
-  return model.mayExist(table) && (table.object.kind !== 'all-tables' || !definition || isResource(definition));
 }

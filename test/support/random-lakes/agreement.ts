@@ -51,6 +51,9 @@ const linkName = ({ database, table }: Link): string => (table ? `${database}.${
 const isPathRule = ({ rule }: Finding): boolean => /^(link-without-(describe|target-grant)$|reader-)/.test(rule);
 const mentions = ({ message }: Finding, person: string): boolean =>
   new RegExp(`\\b${person.split('/')[1]}\\b`, 'i').test(message);
+/** A link that nobody sees is a fault of the link, although its finding may name a reader of the target. */
+const blames = (finding: Finding, person: string): boolean =>
+  isPathRule(finding) && mentions(finding, person) && !finding.message.startsWith('No principal');
 const listed = (items: Iterable<string>): string => [...new Set(items)].sort().join(', ') || 'none';
 
 /** The roles and users that a query could be run as. */
@@ -315,7 +318,13 @@ async function compareGuardrails(comparison: Comparison): Promise<void> {
           ({ principal, columns }) => !allowed.includes(principal) && (!column || columns.includes(column)),
         );
         met(`guardrail: ${rules.length > 0 ? 'fails' : 'passes'}`);
-        if (rules.length > 0 && others.length === 0) {
+        // A guardrail also counts a grant that lacks only its share, since the owner could add that unseen.
+        const showsIt = (each: Table): boolean => each === table || each.view?.kind === 'definer';
+        const isRegranted = lake.grants.some(
+          (grant) =>
+            grant.by !== accountOf(table.catalog) && !allowed.includes(grant.to) && tablesOf(lake, grant).some(showsIt),
+        );
+        if (rules.length > 0 && others.length === 0 && !isRegranted) {
           disagree({
             kind: 'a guardrail fails, and access lists no other reader',
             command,
@@ -367,7 +376,8 @@ async function compareCheck(comparison: Comparison): Promise<void> {
       const ways = names.filter((name) => (link ? name.link === link : name.table === table));
       // Someone who is to write through a link need not be able to query.
       if ((!link && !table) || (link && writesThrough(lake, person, link))) continue;
-      if ((await bestAnswer(comparison, person, ways)) !== 'no') continue;
+      // With no link at all, Spark can still name the owner's catalog.
+      if (ways.length === 0 || (await bestAnswer(comparison, person, ways)) !== 'no') continue;
       met(`check: a broken ${link ? 'link' : 'grant'}`);
       const outcomes = ways.flatMap(({ name }) => outcomesOf(lake, { principal: person, name }));
       if (findings.some((finding) => bearsOn(lake, finding, person, ways))) continue;
@@ -392,7 +402,7 @@ async function compareCheck(comparison: Comparison): Promise<void> {
     }
     if (!onlyReads || answers.some((answer) => answer !== 'yes')) continue;
     if (answers.length > 0) met('check: a sound reader');
-    for (const { rule, message } of findings.filter((finding) => isPathRule(finding) && mentions(finding, person))) {
+    for (const { rule, message } of findings.filter((finding) => blames(finding, person))) {
       disagree({
         kind: `${rule} reports someone whose queries all work`,
         command: 'check',
@@ -409,13 +419,21 @@ async function compareGraph(comparison: Comparison): Promise<void> {
   for (const { from, to, catalog, style } of await commands.graph()) {
     const person = peopleOf(lake).find((each) => labelOf(each) === from);
     if (!person) continue;
-    const along = expectationsOf(lake, person).filter(({ link, database }) =>
-      link ? link.account === catalog && `link ${linkName(link)}` === to : database === to || to.includes('tagged'),
+    const expectations = expectationsOf(lake, person);
+    // A table that it has a link to is drawn behind that link.
+    const linked = expectations.flatMap(({ link, names }) => (link ? names.map(({ table }) => table) : []));
+    const along = expectations.filter(({ link, database, names }) =>
+      link
+        ? link.account === catalog && `link ${linkName(link)}` === to
+        : database === to && !names.some(({ table }) => linked.includes(table)),
     );
     const answers: Answer[] = [];
     for (const { names } of along) answers.push(await bestAnswer(comparison, person, names));
     met(`graph: ${style}`);
-    const isWrong = answers.includes('no') ? style === 'solid' : style === 'broken' && answers.length > 0;
+    // A link with no grant on its target is broken, although the account may leave that target to IAM.
+    const granted = grantsTo(lake, person).flatMap((grant) => tablesOf(lake, grant));
+    const isGranted = along.some(({ names }) => names.some(({ table }) => granted.includes(table)));
+    const isWrong = answers.includes('no') ? style === 'solid' : style === 'broken' && isGranted;
     if (!isWrong) continue;
     const outcomes = along
       .flatMap(({ names }) => names)

@@ -269,9 +269,14 @@ export function outcomeOf(lake: Lake, world: World, { principal, name, column }:
     [readsData, ...findsData].every(([action, resource]) =>
       isAllowed(lake, world, { principal: reader, action, resource, bucket }),
     );
-  // Outside hybrid mode, AWS does not say whose credentials read registered data that is under IAM-only control.
-  if (!location || (isByIam && (isHybrid || world.is('IAM-only control reads as the caller')))) return reaches(principal) ? 'works' : 'files denied';
-  if (!mayGetCredentials()) return 'GetDataAccess denied';
+  // Outside hybrid mode, registered data is read with Lake Formation's credentials even under IAM-only control.
+  if (!location || (isHybrid && isByIam)) return reaches(principal) ? 'works' : 'files denied';
+  // AWS does not say whether the caller then needs the action. It is asked of whoever does not count on that control.
+  const { defaults } = lake.databases.find((each) => each.catalog === table.catalog && each.name === table.database)!;
+  const isStatedIamOnly = isByIam && (defaults !== 'unstated' || selected(lake, world, ownGrantees(principal), table).length === 0);
+  if (!mayGetCredentials() && !(isStatedIamOnly && world.is('IAM-only control needs no GetDataAccess'))) {
+    return 'GetDataAccess denied';
+  }
   const role = location.role ?? `arn:aws:iam::${location.account}:role/aws-service-role/lakeformation`;
   return reaches(role) ? 'works' : "location's role denied";
 }

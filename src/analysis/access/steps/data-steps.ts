@@ -87,8 +87,7 @@ export function storageStep(
   const byRoles = holders.map(({ roleArn }) => readingBy(parsePrincipal(roleArn ?? '')));
   const byRole = { ...gapsIn(byRoles)[0] ?? byRoles.find(({ answer }) => answer !== 'yes') ?? byRoles[0], because };
   const isRegistered = address === undefined || surelyHolds(nearest, address, given);
-  // AWS does not say whose credentials read a registered table that IAM_ALLOWED_PRINCIPALS still holds.
-  const doubt = isHybrid ? 'hybrid' : !isRegistered ? 'maybe-registered' : isIamOnly ? 'iam-only' : undefined;
+  const doubt = isHybrid ? 'hybrid' : isRegistered ? undefined : 'maybe-registered';
   if (doubt === undefined) return step(byRole.answer === 'yes' ? 'registered' : 'location-role', byRole);
   const own = readingBy(principal);
   if (own.answer === 'yes' && byRole.answer !== 'yes') return step('location-role', { ...byRole, answer: 'cannot-tell' });

@@ -12,6 +12,8 @@ export interface IdentityOptions {
   readonly isIamOnly?: boolean;
   /** Whether the table stands for any of its class, so that IAM on some of them is neither a yes nor a no. */
   readonly isAnyOfClass?: boolean;
+  /** More tables of its class, whose IAM is judged along with its own. */
+  readonly otherTables?: readonly string[];
   /** A site whose conditions are taken to hold, such as the grant that the query rests on. */
   readonly given?: Site;
 }
@@ -44,6 +46,7 @@ export function needsOf(
     call,
     partition: principal.partition ?? 'aws',
     actsOn: inClass(actsOn),
+    otherTables: options.otherTables,
     throughLink: link && { named: isDatabaseLink ? inClass(named) : named, isDatabaseLink },
     isPartitioned: partitionKeys && partitionKeys.length > 0,
     credentials: credentials(),
@@ -60,6 +63,7 @@ export function needsOf(
     if (ownerOf(actsOn.object) !== account && storage?.cause !== 'unregistered') return 'required';
     const isRegistered = storage?.cause === 'registered' || storage?.cause === 'location-role';
     if (isRegistered) {
+      // AWS does not say whether it is needed while IAM_ALLOWED_PRINCIPALS still holds the table.
       const { by } = model.controlOf(actsOn, options.given);
       return (by === 'iam' || by === 'both') && !model.isOptedIn(principal, actsOn) ? 'unsure' : 'required';
     }

@@ -1,7 +1,7 @@
 import {
-  comparePrincipals, GET_DATA_ACCESS, implies, isIamIdentity, isKnown, names, Principal, principalId, remember,
+  comparePrincipals, GET_DATA_ACCESS, groupBy, implies, isIamIdentity, isKnown, names, Principal, principalId, remember,
 } from '../../../catalog';
-import { mayCallAny, Queries, Step, Subject, Way } from '../../access';
+import { GrantedTable, mayCallAny, Queries, Step, Subject, Way } from '../../access';
 import { Severity } from '../../findings';
 import { coexist, Grant, isResource, KnownGrant, Lake, Link, Workload } from '../../model';
 
@@ -15,6 +15,11 @@ export interface FailingQuery {
   readonly step: Step;
 }
 
+interface GrantedQuery {
+  readonly grant: KnownGrant;
+  readonly granted: GrantedTable;
+}
+
 const byLake = new WeakMap<Lake, FailingQuery[]>();
 
 /** What the evaluator finds missing, beside grants and links, for each role or user that is granted data. */
@@ -22,10 +27,27 @@ export function failingQueries(lake: Lake): readonly FailingQuery[] {
   return remember(byLake, lake, () => {
     const queries = Queries.of(lake);
     const withoutCredentials = new Set(lake.workloads.filter(needsNoCredentials).map(({ role }) => principalId(role)));
-    return lake.knownGrants.filter((grant) => isForData(lake, grant)).flatMap((grant) =>
-      queries.tablesOf(grant).flatMap((granted) => failuresOn(grant, granted.table, queries.waysTo(grant.principal, granted, grant)))
-        .filter(({ link }) => link || !withoutCredentials.has(principalId(grant.principal))));
+    const all = lake.knownGrants.filter((grant) => isForData(lake, grant))
+      .flatMap((grant) => queries.tablesOf(grant).map((granted) => ({ grant, granted })));
+    const ask = ({ grant, granted }: GrantedQuery): FailingQuery[] =>
+      failuresOn(grant, granted.table, queries.waysTo(grant.principal, granted, grant));
+    return [...groupBy(all, ({ grant }) => grant.principal).values()]
+      .flatMap((own) => [...groupBy(own, (query) => batchOf(queries, query)).values()])
+      .flatMap((batch) => batch.length > 1 && isWhole(queries, batch) ? [] : batch.flatMap(ask))
+      .filter(({ grant, link }) => link || !withoutCredentials.has(principalId(grant.principal)));
   });
+}
+
+/** A reader's named tables of one class differ only in their ARNs, so they are first asked about together. */
+function batchOf(queries: Queries, query: GrantedQuery): unknown {
+  const { grant, granted } = query;
+  const isPlain = !granted.isAnyOfClass && grant.conditions.length === 0;
+  return isPlain ? queries.classOf(granted.table) + (grant.isDirect ? 'direct' : '') : query;
+}
+
+function isWhole(queries: Queries, [{ grant, granted }, ...others]: readonly GrantedQuery[]): boolean {
+  const otherTables = others.map((other) => other.granted.table.object.table ?? '');
+  return queries.waysTo(grant.principal, { ...granted, otherTables }, grant).every(({ steps }) => !steps.some(isMissing));
 }
 
 function isForData(lake: Lake, grant: KnownGrant): boolean {
