@@ -108,13 +108,26 @@ project.eslint?.addOverride({
 // Imports point only down, and only the constructs load the CDK.
 const CDK = ['aws-cdk-lib', 'aws-cdk-lib/*', 'constructs', '**/constructs/**'];
 const CLI = ['**/cli/**', 'jsonc-parser', 'tinyglobby', 'yaml'];
-const FORBIDDEN_IMPORTS = {
-  cli: CDK,
-  constructs: CLI,
-  analysis: [...CDK, ...CLI],
-  catalog: [...CDK, ...CLI, '**/analysis/**', 'fs', 'node:fs'],
+
+// Only the evaluator decides. The rest of the code reaches it through its index, and cannot judge a policy itself.
+const EVALUATOR = [
+  { group: ['**/access/*'], message: 'Import the evaluator through its index.' },
+  {
+    group: ['**/catalog', '**/catalog/*'],
+    importNames: ['authorize', 'callNeeds', 'matchesResource', 'mayAllowAnywhere', 'PolicySet'],
+    message: 'Ask the evaluator in analysis/access, or extend it.',
+  },
+];
+const ABOVE_THE_EVALUATOR = ['**/wording', '**/wording/**', '**/findings', '**/rules/**'];
+const FORBIDDEN_IMPORTS: Record<string, [string[], object[]]> = {
+  'cli': [CDK, EVALUATOR],
+  'constructs': [CLI, EVALUATOR],
+  'analysis': [[...CDK, ...CLI], EVALUATOR],
+  'analysis/{access,model,readers}': [[...CDK, ...CLI, ...ABOVE_THE_EVALUATOR], []],
+  'catalog': [[...CDK, ...CLI, '**/analysis/**', 'fs', 'node:fs'], []],
 };
-for (const [layer, patterns] of Object.entries(FORBIDDEN_IMPORTS)) {
+for (const [layer, [group, others]] of Object.entries(FORBIDDEN_IMPORTS)) {
+  const patterns = [{ group }, ...others];
   project.eslint?.addOverride({ files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } });
 }
 

@@ -42,7 +42,7 @@ const EXPECTED: Record<string, string[]> = {
   'service-role-without-grant': ['warning service-without-grant at Stream'],
   'settings-replace': ['warning settings-replace at Settings'],
   'sso-role-without-path': ['warning role-without-path at Grant'],
-  'table-link-in-database-link': ['warning link-without-describe at Inner', 'error table-link-in-database-link at Inner'],
+  'table-link-in-database-link': ['error table-link-in-database-link at Inner'],
   'table-link-wired': [],
   'tag-in-wrong-catalog': ['warning tag-in-wrong-catalog at Mark'],
   'tag-not-awaited': ['warning missing-dependency at Grant'],

@@ -4,11 +4,11 @@ import { AccessModel } from './model';
 import { viewStepsFor } from './path';
 import { grantOf, isOnlyDescribe, isStated, Right } from './right';
 import { routesKeyOf } from './rights';
-import { ShareStep, Step, TargetStep } from './step';
+import { IdentityOptions, ShareStep, Step, TargetStep } from './step';
 import { storageStep } from './steps/data-steps';
 import { nameThrough } from './steps/follow-links';
 import { shareSteps, targetStep } from './steps/grant-steps';
-import { IdentityOptions, identitySteps, needsOf } from './steps/identity-steps';
+import { identitySteps, needsOf } from './steps/identity-steps';
 import { describeStep, linkStep, noLinkStep } from './steps/link-steps';
 import { linkOf, Subject, subjectId } from './subjects';
 import {

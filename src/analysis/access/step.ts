@@ -4,7 +4,7 @@ import { Subject } from './subjects';
 import {
   Answer, CallNeed, DenialCause, GlueCall, IamNeed, Located, Principal, Unread, worstAnswer,
 } from '../../catalog';
-import { Link } from '../model';
+import { Link, Site } from '../model';
 
 /** A call by a principal, under a name. */
 export interface PathQuestion {
@@ -24,6 +24,17 @@ export interface PathQuestion {
   readonly wasNotFound?: boolean;
   /** For the use of a location, the database of the table that is to point there. */
   readonly forDatabase?: string;
+}
+
+export interface IdentityOptions {
+  /** Whether the caller reads only by IAM-only control, under which Lake Formation hands out no credentials. */
+  readonly isIamOnly?: boolean;
+  /** Whether the table stands for any of its class, so that IAM on some of them is neither a yes nor a no. */
+  readonly isAnyOfClass?: boolean;
+  /** More tables of its class, whose IAM is judged along with its own. */
+  readonly otherTables?: readonly string[];
+  /** A site whose conditions are taken to hold, such as the grant that the query rests on. */
+  readonly given?: Site;
 }
 
 /** What every piece of a path has. A step holds facts, and `wording/steps.ts` has the sentence for each. */

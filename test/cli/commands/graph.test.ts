@@ -53,7 +53,7 @@ test('draws someone who holds only a database, and says so when there is nothing
 
 describe('with many roles', () => {
   const run = (Resources: object) => lakelinks(['graph', fileWith('lake.json', { Resources }), ...HERE]);
-  const reading = (name: string, role: string) => grant(allTables(name), ['SELECT'], roleArn(role));
+  const reading = (name: string, reader: string) => grant(allTables(name), ['SELECT'], roleArn(reader));
 
   test('draws those with the same paths as one', async () => {
     const { stdout } = await run({ ...wildcardLake(200, 3), Odd: reading('hr', 'reader-0') });
@@ -64,9 +64,9 @@ describe('with many roles', () => {
   });
 
   test("stays within Mermaid's limits where no two have the same", async () => {
-    const grants = range(200).flatMap((role) => range(8)
-      .filter((bit) => (role + 1).toString(2).padStart(8, '0')[bit] === '1')
-      .map((bit) => [`G${role}x${bit}`, reading(`d${bit}`, `r${role}`)]));
+    const grants = range(200).flatMap((n) => range(8)
+      .filter((bit) => (n + 1).toString(2).padStart(8, '0')[bit] === '1')
+      .map((bit) => [`G${n}x${bit}`, reading(`d${bit}`, `r${n}`)]));
     const { stdout, stderr } = await run(Object.fromEntries(grants));
 
     expect(grants.length).toBeGreaterThan(500);

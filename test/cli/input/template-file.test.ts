@@ -50,7 +50,7 @@ test.each<[string, string | Buffer, RegExp]>([
   ['t.yaml', `Resources:\n${TAG}${TAG}`, /t\.yaml:4: 'Resources\.A' is written twice/],
   ['t.json', '{ "Resources": { "A": { "Type": "x" },\n "A": { "Type": "x" } } }', /t\.json:2: 'Resources\.A' is written twice/],
   ['t.yaml', `Resources:\n${TAG}  Properties:\n    TagKey: a`, /t\.yaml:4: the resource 'Properties' has no Type.*indentation/],
-  ['t.yaml', YAML.replace('Condition: Never', 'Condition: never'), /t\.yaml:24: the resource 'Twin' names the condition 'never'/],
+  ['t.yaml', YAML.replace('Condition: Never', 'Condition: never'), /t\.yaml:25: the resource 'Twin' names the condition 'never'/],
   ['t.json', '{ "name": "a package" }', /t\.json:1: it is not a CloudFormation template/],
   ['t.yaml', ' \n', /t\.yaml: it is empty/],
   ['t.yaml', Buffer.from([0x50, 0x4b, 3, 4, 0, 0]), /t\.yaml: it is not text/],

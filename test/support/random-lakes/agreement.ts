@@ -319,10 +319,11 @@ async function compareGuardrails(comparison: Comparison): Promise<void> {
         );
         met(`guardrail: ${rules.length > 0 ? 'fails' : 'passes'}`);
         // A guardrail also counts a grant that lacks only its share, since the owner could add that unseen.
-        const showsIt = (each: Table): boolean => each === table || each.view?.kind === 'definer';
+        const showsIt = (grant: Grant): boolean =>
+          ['INSERT', 'DELETE'].some((permission) => gives(lake, grant, cellOn(table, permission))) ||
+          tablesOf(lake, grant).some((each) => each === table || each.view?.kind === 'definer');
         const isRegranted = lake.grants.some(
-          (grant) =>
-            grant.by !== accountOf(table.catalog) && !allowed.includes(grant.to) && tablesOf(lake, grant).some(showsIt),
+          (grant) => grant.by !== accountOf(table.catalog) && !allowed.includes(grant.to) && showsIt(grant),
         );
         if (rules.length > 0 && others.length === 0 && !isRegranted) {
           disagree({
@@ -358,6 +359,7 @@ function bearsOn(lake: Lake, finding: Finding, person: string, ways: readonly Na
   ];
   return (
     mentions(finding, person) ||
+    ways.some(({ link }) => link && linkId(link) === finding.logicalId) ||
     !(unrelated.includes(finding.logicalId) || peopleOf(lake).some((other) => mentions(finding, other)))
   );
 }
@@ -378,6 +380,10 @@ async function compareCheck(comparison: Comparison): Promise<void> {
       if ((!link && !table) || (link && writesThrough(lake, person, link))) continue;
       // With no link at all, Spark can still name the owner's catalog.
       if (ways.length === 0 || (await bestAnswer(comparison, person, ways)) !== 'no') continue;
+      // The rules judge the queries that grants are for, and not those that IAM-only control lets anyone try.
+      const isOnlyByIam = (name: Name): boolean =>
+        inEveryWorld((world) => readsOf(lake, world, person, name.table).some(({ route }) => route === 'iam-only')).includes(true);
+      if (link && ways.some(isOnlyByIam)) continue;
       met(`check: a broken ${link ? 'link' : 'grant'}`);
       const outcomes = ways.flatMap(({ name }) => outcomesOf(lake, { principal: person, name }));
       if (findings.some((finding) => bearsOn(lake, finding, person, ways))) continue;

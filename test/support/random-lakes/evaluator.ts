@@ -117,9 +117,13 @@ function storageOf(lake: Lake, world: World, table: Table): Storage {
   };
   const [arn, data] = [bucketArn(bucket), bucketArn({ ...bucket, name: path })];
 
+  // Nobody is taken to register the files of a table that its own template leaves to IAM.
+  const isStatedlyLeftToIam =
+    lake.databases.some((each) => each.name === table.database && each.defaults === 'iam-only') ||
+    selected(lake, world, [IAM_ALLOWED_PRINCIPALS], table).length > 0;
   // Table buckets are usually registered all together, outside any template.
   const isRegisteredOutside = (): boolean =>
-    Boolean(bucket.isImported || tableBucket) && world.isSetUpOutside(`${name} is registered`);
+    Boolean(bucket.isImported || tableBucket) && !isStatedlyLeftToIam && world.isSetUpOutside(`${name} is registered`);
   const location =
     lake.locations
       .filter((each) => each.account === account && matches(`${each.arn}/*`, data))

@@ -1,4 +1,3 @@
-import { IdentityOptions } from './identity-steps';
 import {
   allOf, authorize, compare, fileArnAt, GlueCall, IamNeed, Located, OTHER_FILE, ownerOf, parsePrincipal, PolicyResource,
   Principal,
@@ -8,7 +7,7 @@ import { authorizerOf, bucketAt, DECRYPT, GET_OBJECT, GET_TABLE_DATA, mayUseKey,
 import { surelyHolds } from '../locations';
 import { AccessModel } from '../model';
 import { Reason } from '../right';
-import { answerOfSteps, gapsIn, KeyStep, StepBase, StorageStep } from '../step';
+import { answerOfSteps, gapsIn, IdentityOptions, KeyStep, StepBase, StorageStep } from '../step';
 import { Subject } from '../subjects';
 
 /**

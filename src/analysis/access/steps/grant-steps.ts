@@ -25,9 +25,10 @@ function giving(permissions: readonly string[], rights: readonly Right[]): Right
   return rights.filter((right) => permissions.some((each) => right.permissions.includes(each)));
 }
 
-/** A grant that lacks only its share is in place. The share has a step of its own. */
-function asIfShared(right: Right): Right {
-  return right.obstacle === 'not-shared' ? { ...right, obstacle: undefined } : right;
+/** Where no grant works, one that lacks only its share counts as in place, since the share has a step of its own. */
+function leavingShareAside(rights: readonly Right[]): readonly Right[] {
+  if (rights.some(({ obstacle }) => !obstacle)) return rights;
+  return rights.map((right) => right.obstacle === 'not-shared' ? { ...right, obstacle: undefined } : right);
 }
 
 /** A step for the owner's share, unless the caller is in the owner's account. */
@@ -66,8 +67,7 @@ export function shareSteps(model: AccessModel, need: GrantNeed, rights: readonly
 
 export function targetStep(model: AccessModel, need: GrantNeed, all: readonly Right[]): TargetStep {
   const { account, subject, permissions, link } = need;
-  const wanted = giving(permissions, all);
-  const rights = wanted.every(({ obstacle }) => obstacle) ? wanted.map(asIfShared) : wanted;
+  const rights = leavingShareAside(giving(permissions, all));
   const missing = permissions.find((each) => !giving([each], rights).some(isSure));
   const step = { piece: 'target-grant' as const, account, region: subject.region, subject, link, permissions, missing };
   const { answer, held } = bestOf(rights);
@@ -90,7 +90,7 @@ function grantOnTableIn({ lake }: AccessModel, { principal, subject }: GrantNeed
 
 /** A step for each column that was asked about. There is none where no SELECT is held, which another step says. */
 export function columnSteps({ account, columns = [] }: PathQuestion, table: Subject, all: readonly Right[]): ColumnStep[] {
-  const rights = giving(['SELECT'], all).map(asIfShared);
+  const rights = leavingShareAside(giving(['SELECT'], all));
   const usable = rights.filter(({ obstacle }) => !obstacle);
   const definition = asTable(table.definition);
   return columns.flatMap((column): ColumnStep | [] => {
@@ -106,7 +106,7 @@ export function columnSteps({ account, columns = [] }: PathQuestion, table: Subj
     const sure = possible.filter((right) => matchOf(right) === 'same' && isSure(right));
     const answer = sure.length > 0 ? 'yes' : possible.length > 0 ? 'cannot-tell' : 'no';
     const held = { 'yes': sure, 'cannot-tell': possible, 'no': usable }[answer];
-    const isUnshared = rights.some((right) => right.obstacle === 'other-columns' && matchOf(right) === 'same');
+    const isUnshared = rights.some((right) => right.obstacle !== undefined && matchOf(right) === 'same');
     return { ...step, answer, cause: isUnshared ? 'not-shared' : 'granted', held: merged(held), because: reasonsOf(held) };
   });
 }

@@ -3,20 +3,9 @@ import { Destination } from './follow-links';
 import { iamStep } from './iam-step';
 import { isDefinerView } from './view-steps';
 import { ANY_TABLE, CallNeed, callNeeds, isIamIdentity, Located, Necessity, ownerOf, QUERY } from '../../../catalog';
-import { asTable, Site } from '../../model';
+import { asTable } from '../../model';
 import { AccessModel } from '../model';
-import { PathQuestion, Step, StorageStep } from '../step';
-
-export interface IdentityOptions {
-  /** Whether the caller reads only by IAM-only control, under which Lake Formation hands out no credentials. */
-  readonly isIamOnly?: boolean;
-  /** Whether the table stands for any of its class, so that IAM on some of them is neither a yes nor a no. */
-  readonly isAnyOfClass?: boolean;
-  /** More tables of its class, whose IAM is judged along with its own. */
-  readonly otherTables?: readonly string[];
-  /** A site whose conditions are taken to hold, such as the grant that the query rests on. */
-  readonly given?: Site;
-}
+import { IdentityOptions, PathQuestion, Step, StorageStep } from '../step';
 
 /** What a role or user needs beside its grants: IAM, the catalog's key, and a way to the files. */
 export function identitySteps(
@@ -60,7 +49,8 @@ export function needsOf(
     const isUnregistered = storage?.because[0]?.basis !== 'location' && storage?.answer !== 'cannot-tell';
     if (storage && isUnregistered) return undefined;
     if (options.isIamOnly) return model.locations.over(actsOn).length > 0 ? 'unsure' : undefined;
-    if (ownerOf(actsOn.object) !== account && storage?.cause !== 'unregistered') return 'required';
+    const mayBypass = storage?.cause === 'unregistered' || storage?.cause === 'hybrid' || storage?.cause === 'table-bucket';
+    if (ownerOf(actsOn.object) !== account && !mayBypass) return 'required';
     const isRegistered = storage?.cause === 'registered' || storage?.cause === 'location-role';
     if (isRegistered) {
       // AWS does not say whether it is needed while IAM_ALLOWED_PRINCIPALS still holds the table.
