@@ -146,10 +146,11 @@ function statementsFor<S extends ResourceStatement>(
     if (as === 'itself') return 'different';
     return caller.account === undefined ? 'unknown' : compare(named.account ?? '', caller.account);
   };
-  return narrowed(policy, ({ identities, callerArns, isForOthers }) => {
+  return narrowed(policy, ({ identities, callerArns, exceptArns = [], isForOthers }) => {
     const isNamed = anyOf(...identities.map(isCaller));
     const isLetThrough = callerArns?.map((pattern) => matchesCaller(pattern, caller)) ?? ['same'];
-    return allOf(isForOthers ? not(isNamed) : isNamed, anyOf(...isLetThrough));
+    const isExcepted = anyOf(...exceptArns.map((pattern) => matchesCaller(pattern, caller)));
+    return allOf(isForOthers ? not(isNamed) : isNamed, anyOf(...isLetThrough), not(isExcepted));
   });
 }
 

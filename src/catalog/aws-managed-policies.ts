@@ -10,7 +10,7 @@ export const MANAGED_POLICY_ACTIONS: readonly string[] = [
   ...GLUE_CALLS.filter(({ name }) => name !== QUERY).map(({ name }) => `glue:${name}`),
   'glue:GetCatalog',
   'lakeformation:GetDataAccess', 'lakeformation:GrantPermissions', 'lakeformation:BatchGrantPermissions',
-  's3:GetObject', 's3:ListBucket', 's3:PutObject',
+  's3:GetObject', 's3:GetObjectVersion', 's3:GetObjectVersionForReplication', 's3:ListBucket', 's3:PutObject',
   's3tables:GetTableData',
   'kms:Decrypt', 'kms:Encrypt', 'kms:GenerateDataKey',
   'athena:GetQueryResults', 'athena:StartQueryExecution',

@@ -32,11 +32,14 @@ export interface Statement {
 export interface ResourceStatement extends Statement {
   /** Its `AWS` principals: ARNs, account ids or `*`. */
   readonly identities: readonly string[];
+  /** Its other principals, which no role or user is: services, and canonical users. */
   readonly services: readonly string[];
   /** Whether they are written under `NotPrincipal`. */
   readonly isForOthers: boolean;
   /** The patterns of a condition on `aws:PrincipalArn`. That condition alone does not make it conditional. */
   readonly callerArns?: readonly string[];
+  /** Those of a negated condition on it, as in a bucket's Deny of all but one role. */
+  readonly exceptArns?: readonly string[];
 }
 
 export type ResourcePolicy = readonly ResourceStatement[];

@@ -9,10 +9,11 @@ import {
   parsePrincipal, PolicyResource, PolicySet, Principal, principalId, remember, ResourceStatement, s3PathOf, Statement,
   uniqueBy,
 } from '../../catalog';
-import { PlacedPolicy, PlacedStatement, siteKey } from '../model';
+import { asTable, PlacedPolicy, PlacedStatement, siteKey } from '../model';
 
 /** A bucket that no policy names, so that only a statement on every bucket takes it in. */
 const OTHER_BUCKET = `s3://${generated('other bucket', '*')}`;
+const GET_VERSION = ['s3:GetObjectVersion', 's3:GetObjectVersionForReplication'];
 const CDK_ASSETS = /^cdk-[^-]+-assets-/;
 
 /** A folder of files, or a table of S3 Tables, with the policy that is on it. */
@@ -22,6 +23,8 @@ interface Store {
   /** Any of its files, and one that no policy names. */
   readonly anyFile: string;
   readonly otherFile: string;
+  /** Any of its files under the name that CloudFormation will likely give the bucket, which a wildcard may match. */
+  readonly likelyFile?: string;
   readonly resource: PolicyResource<PlacedStatement>;
 }
 
@@ -62,7 +65,10 @@ export class FileReaders {
     switch (files.kind) {
       case 'none': return together([]);
       case 'table-bucket': return this.inStore(this.inTableBucket(table));
-      case 'stated': return together(files.addresses.flatMap((address) => this.at(address, table)));
+      case 'stated': {
+        const addresses = [...files.addresses, ...asTable(table.definition)?.partitionAddresses ?? []];
+        return together(addresses.flatMap((address) => this.at(address, table)));
+      }
       case 'unread': {
         const key = `${this.model.subjects.databaseOf(table).id} ${table.object.kind}`;
         return remember(this.byDatabase, key, () => this.whereverItLies(table, files.databaseAddress));
@@ -119,8 +125,12 @@ export class FileReaders {
   private at(address: string, table: Subject): KeyedReaders[] {
     const [anyFile, otherFile] = [ANY_FILE, OTHER_FILE].map((file) => fileArnAt(address, this.partition, file));
     if (anyFile === undefined || otherFile === undefined) return [];
-    const resource = bucketAt(this.model.lake, address, ownerOf(table.object));
-    return [this.inStore({ action: GET_OBJECT, anyFile, otherFile, resource })];
+    const { lake } = this.model;
+    const resource = bucketAt(lake, address, ownerOf(table.object));
+    const buckets = lake.storage.bucketsAt(address);
+    const likelyFile = buckets[0]?.likelyName && anyFile.replace(buckets[0].name, buckets[0].likelyName);
+    return [GET_OBJECT, ...buckets.some(({ isVersioned }) => isVersioned) ? GET_VERSION : []]
+      .map((action) => this.inStore({ action, anyFile, otherFile, likelyFile, resource }));
   }
 
   private inTableBucket(table: Subject): Store {
@@ -129,9 +139,10 @@ export class FileReaders {
   }
 
   private inStore(store: Store): KeyedReaders {
-    const { action, anyFile, otherFile, resource: { account, policy } } = store;
+    const { action, anyFile, otherFile, likelyFile, resource: { account, policy } } = store;
     const matches = this.patternsOf(action).near(anyFile).flatMap((pattern) => {
-      const [onAny, onOther] = [anyFile, otherFile].map((arn) => matchesResource(pattern.resources, arn));
+      const [byName, onOther] = [anyFile, otherFile].map((arn) => matchesResource(pattern.resources, arn));
+      const onAny = byName === 'different' && likelyFile ? matchesResource(pattern.resources, likelyFile) : byName;
       // AWS's policies name folders such as */aws-glue-*, which could turn up below any table and in practice never do.
       return (pattern.isOfAws ? onOther : onAny) === 'different' ? [] : { pattern, key: `${pattern.id}${onAny}${onOther}` };
     });
@@ -151,9 +162,13 @@ export class FileReaders {
       .filter((principal) => principal.kind !== 'account' || principal.account !== account);
   }
 
-  private rightOf(principal: Principal, { action, anyFile, otherFile, resource }: Store): Right | undefined {
+  private rightOf(principal: Principal, { action, anyFile, otherFile, likelyFile, resource }: Store): Right | undefined {
     const caller = this.model.lake.roles.callerOf(principal);
-    const verdictOn = (arn: string): Verdict => authorize(caller, { action, arn }, resource);
+    const verdictOn = (arn: string): Verdict => {
+      const verdict = authorize(caller, { action, arn }, resource);
+      const isUnnamed = verdict.cause !== 'denied' && !verdict.allows.some(isGivenByInputs);
+      return isUnnamed && likelyFile ? authorize(caller, { action, arn: likelyFile }, resource) : verdict;
+    };
     // An account, a pattern or `*` stands for callers whom no input lists, so the bucket's word is all there is.
     const verdict = isIamIdentity(principal) || principal.kind === 'iam-group' ? verdictOn(anyFile) : undefined;
     if (verdict?.answer === 'no') return undefined;
@@ -189,8 +204,8 @@ function allowing(policy: PlacedPolicy, action: string, arn: string): PlacedPoli
     isGivenByInputs(statement) && new PolicySet([statement]).matching('Allow', { action, arn }).match !== 'different');
 }
 
-function principalsOf({ identities, callerArns, isForOthers }: ResourceStatement): Principal[] {
-  return (callerArns ?? (isForOthers ? ['*'] : identities))
+function principalsOf({ identities, services, callerArns, isForOthers }: ResourceStatement): Principal[] {
+  return (callerArns ?? (isForOthers ? ['*'] : [...identities, ...services]))
     .map((identity) => parsePrincipal(identity.includes('*') ? opaque(identity, identity) : identity));
 }
 

@@ -3,9 +3,12 @@ import { Reason } from './right';
 import { Subject } from './subjects';
 import {
   Answer, answerFor, Authorization, authorize, compare, IamNeed, isLakeServiceLinkedRole, mayAllowAnywhere, ownerOf,
-  PolicyResource, Principal, remember, s3PathOf, tableBucketOf, uniqueBy, unreadStatement, worstAnswer,
+  parsePrincipal, PolicyResource, Principal, remember, s3PathOf, tableBucketOf, trustsService, uniqueBy,
+  unreadStatement, worstAnswer,
 } from '../../catalog';
-import { asTable, IamCaller, isAwsManagedKey, Lake, PlacedStatement, Site, siteKey } from '../model';
+import {
+  asTable, coexist, IamCaller, isAwsManagedKey, Lake, PlacedStatement, RegisteredLocation, Site, siteKey,
+} from '../model';
 
 export type Verdict = Authorization<PlacedStatement>;
 
@@ -73,6 +76,14 @@ export function mayUseKey(lake: Lake, principal: Principal, key: string, actions
   });
   // A condition chooses among the forms of a key.
   return answers.every((answer) => answer === answers[0]) ? answers[0] : 'cannot-tell';
+}
+
+export const LAKE_FORMATION = 'lakeformation.amazonaws.com';
+
+/** Whether a location's role lets Lake Formation take an action of STS on it. */
+export function trustsLakeFormation({ roles }: Lake, location: RegisteredLocation, action: string): Answer {
+  const role = roles.find(parsePrincipal(location.roleArn ?? ''));
+  return role && coexist(role, location) ? trustsService(role.trust, LAKE_FORMATION, action) : 'cannot-tell';
 }
 
 /** The policies that some verdicts rest on. */

@@ -3,7 +3,7 @@ import { Doubt } from './doubt';
 import { FileReaders, KeyedReaders } from './file-readers';
 import { heldBy } from './holders';
 import { AccessModel, Search } from './model';
-import { doubted, grantOf, newRight, passesTo, Right } from './right';
+import { doubted, grantOf, isDeployers, newRight, passesTo, Right } from './right';
 import { isTable, linkOf, Subject } from './subjects';
 import { ViewReaders } from './view-readers';
 import {
@@ -62,7 +62,8 @@ export function readersFor(model: AccessModel, principal: Principal, readers: re
       belongsTo(isOwnersGroup ? accountPrincipal(ownerOf(subject.object)) : holder, principal),
       mayBePassedOn(model, holder, principal, subject) ? 'unknown' : 'different',
     );
-    if (match !== 'unknown') return match === 'same' ? reader : [];
+    // In a stack with no env, the name of the deploy role is unknown, and could be taken for any role's.
+    if (match !== 'unknown' || isDeployers(right)) return match === 'same' ? reader : [];
     return { ...reader, right: doubted(right, { kind: 'membership', holder, member: principal }) };
   });
 }

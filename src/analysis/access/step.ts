@@ -133,8 +133,8 @@ export interface StorageStep extends StepBase {
   readonly address?: string;
   /** What reading the files takes. */
   readonly needs?: readonly IamNeed[];
-  /** Set where all that the reader of the files lacks is their key. */
-  readonly lacksOnlyKey?: boolean;
+  /** What stops the reader of the files, where that is not the want of an Allow on them. */
+  readonly stoppedBy?: 'deny' | 'key' | 'trust';
 }
 
 export type LocationStep = StepBase & { readonly piece: 'location' } & (

@@ -26,6 +26,8 @@ export interface Table extends Use {
   /** Set on a table in a table bucket. It ends in an id that S3 Tables makes up. */
   readonly s3TableArn?: string;
   readonly address?: string;
+  /** Where its partitions lie, as far as the inputs say. That need not be under its own address. */
+  readonly partitionAddresses?: readonly string[];
 }
 
 export interface Link extends Use {

@@ -106,6 +106,11 @@ export class Roles {
     return this.roles.values();
   }
 
+  /** The role or user, if the inputs create it. */
+  public identityOf(principal: Principal): Identity | undefined {
+    return this.identities.get(principalId(principal))?.[0];
+  }
+
   /** Whether the inputs create this role or user. */
   public creates(principal: Principal): boolean {
     return this.identities.has(principalId(principal));

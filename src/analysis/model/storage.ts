@@ -12,6 +12,9 @@ export interface Bucket extends Site {
   readonly arn: string;
   /** The ARN of the KMS key or alias that encrypts it by default. */
   readonly key?: string;
+  readonly isVersioned?: boolean;
+  /** Where CloudFormation makes its name up, that name with the start that it is given. */
+  readonly likelyName?: string;
 }
 
 /** The policy of a bucket, a table bucket or a table of S3 Tables. */

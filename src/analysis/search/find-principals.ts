@@ -60,7 +60,7 @@ function permissionSetNamesOf(principal: Principal): string[] {
 function aliasesOf(lake: Lake, principal: Principal): string[] {
   const label = labelOf(principal);
   const name = label.slice(label.indexOf(' ') + 1);
-  const role = lake.roles.find(principal);
+  const role = lake.roles.identityOf(principal);
   if (!role) return [name];
   const path = constructsBehind(role)[0]?.replace(/\/Resource$/, '') ?? '';
   // A function's or a job's role goes by its owner's name too.

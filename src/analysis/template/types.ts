@@ -2,6 +2,7 @@
 export const TYPES = {
   database: 'AWS::Glue::Database',
   table: 'AWS::Glue::Table',
+  partition: 'AWS::Glue::Partition',
   catalogEncryption: 'AWS::Glue::DataCatalogEncryptionSettings',
   grant: 'AWS::LakeFormation::PrincipalPermissions',
   legacyGrant: 'AWS::LakeFormation::Permissions',
@@ -19,6 +20,8 @@ export const TYPES = {
   userPolicy: 'AWS::IAM::UserPolicy',
   groupPolicy: 'AWS::IAM::GroupPolicy',
   managedPolicy: 'AWS::IAM::ManagedPolicy',
+  permissionSet: 'AWS::SSO::PermissionSet',
+  samFunction: 'AWS::Serverless::Function',
   bucket: 'AWS::S3::Bucket',
   tableBucket: 'AWS::S3Tables::TableBucket',
   tableBucketPolicy: 'AWS::S3Tables::TableBucketPolicy',

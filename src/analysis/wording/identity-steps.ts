@@ -2,7 +2,7 @@ import { describeUnread } from './doubts';
 import { describeNeeds, Edit } from './fix';
 import { StepWords } from './step-words';
 import { display, listOf } from '../../catalog';
-import { IamStep, KeyStep, StorageStep } from '../access';
+import { IamStep, KeyStep, LAKE_FORMATION, StorageStep } from '../access';
 
 export function wordIamStep({ answer, cause, needs, unread }: IamStep): StepWords {
   const isSure = answer === 'no';
@@ -41,11 +41,24 @@ export function wordKeyStep({ answer, needs }: KeyStep): StepWords {
   };
 }
 
-export function wordStorageStep({ answer, cause, needs = [] }: StorageStep, address: string | undefined): StepWords {
+export function wordStorageStep({ answer, cause, stoppedBy, needs = [] }: StorageStep, address: string | undefined): StepWords {
   const files = `the files${address === undefined ? '' : ` at ${display(address)}`}`;
   const allow: Edit = { kind: 'allow', needs };
   if (cause === 'registered') return { message: 'Its data is in a registered location.' };
   if (answer === 'yes') return { message: `Its policies let it read ${files}.` };
+  const who = cause === 'location-role' ? "the role of its data's location" : 'it';
+  if (stoppedBy === 'deny' && cause !== 'hybrid') {
+    return { message: `A policy ${answer === 'no' ? 'denies' : 'may deny'} ${who} ${files}.`, fix: 'Narrow that Deny statement.' };
+  }
+  if (stoppedBy === 'trust') {
+    return { message: `Lake Formation cannot assume ${who}.`, fix: `Let ${LAKE_FORMATION} assume that role.` };
+  }
+  if (stoppedBy === 'key' && cause !== 'hybrid') {
+    return {
+      message: `A key encrypts ${files}, and ${who} ${answer === 'no' ? 'cannot' : 'may not be able to'} use that key.`,
+      fix: ["In its policy and the key's, allow", { kind: 'allow', needs: needs.filter(({ action }) => action.startsWith('kms:')) }],
+    };
+  }
   switch (cause) {
     case 'location-role':
       return {

@@ -3,11 +3,13 @@ import {
   Principal,
 } from '../../../catalog';
 import { Lake, PlacedStatement, RegisteredLocation, Site } from '../../model';
-import { authorizerOf, bucketAt, DECRYPT, GET_OBJECT, GET_TABLE_DATA, mayUseKey, s3TableOf } from '../iam';
+import {
+  authorizerOf, bucketAt, DECRYPT, GET_OBJECT, GET_TABLE_DATA, mayUseKey, s3TableOf, trustsLakeFormation,
+} from '../iam';
 import { surelyHolds } from '../locations';
 import { AccessModel } from '../model';
 import { Reason } from '../right';
-import { answerOfSteps, gapsIn, IdentityOptions, KeyStep, StepBase, StorageStep } from '../step';
+import { answerOfSteps, gapsIn, IdentityOptions, KeyStep, StorageStep } from '../step';
 import { Subject } from '../subjects';
 
 /**
@@ -34,7 +36,7 @@ export function keySteps(lake: Lake, principal: Principal, call: GlueCall, objec
   });
 }
 
-type Use = Pick<StepBase, 'answer' | 'isElsewhere'>;
+type Use = Pick<StorageStep, 'answer' | 'isElsewhere' | 'stoppedBy'>;
 
 function useOfKey(lake: Lake, principal: Principal, key: string, actions: readonly string[]): Use {
   const isAllowedHere = lake.keys.find(key).length === 0
@@ -83,7 +85,12 @@ export function storageStep(
   }
 
   const because = [reasonFor(nearest)];
-  const byRoles = holders.map(({ roleArn }) => readingBy(parsePrincipal(roleArn ?? '')));
+  const byRoles = holders.map((location): Reading => {
+    const role = parsePrincipal(location.roleArn ?? '');
+    const reading = readingBy(role);
+    return trustsLakeFormation(model.lake, location, 'sts:AssumeRole') === 'no'
+      ? { ...reading, answer: 'no', stoppedBy: 'trust' } : reading;
+  });
   const byRole = { ...gapsIn(byRoles)[0] ?? byRoles.find(({ answer }) => answer !== 'yes') ?? byRoles[0], because };
   const isRegistered = address === undefined || surelyHolds(nearest, address, given);
   const doubt = isHybrid ? 'hybrid' : isRegistered ? undefined : 'maybe-registered';
@@ -108,11 +115,11 @@ function readingFiles(lake: Lake, principal: Principal, address: string, owner: 
   const needs = [{ action: GET_OBJECT, arn: file }, { action: 's3:ListBucket', arn: file.split('/')[0] }];
   const onFiles = usesOf(lake, principal, needs, bucketAt(lake, address, owner));
   const keys = buckets.flatMap(({ key }) => key ?? []);
+  const onKeys = keys.map((key): Use => ({ ...useOfKey(lake, principal, key, [DECRYPT]), stoppedBy: 'key' }));
   return {
-    ...together([...onFiles, ...keys.map((key) => useOfKey(lake, principal, key, [DECRYPT]))]),
+    ...together([...onFiles, ...onKeys]),
     address,
     needs: [...needs, ...keys.map((arn) => ({ action: DECRYPT, arn }))],
-    lacksOnlyKey: answerOfSteps(onFiles) !== 'no',
     because: buckets.slice(0, 1).map((site) => ({ basis: 'bucket', site })),
   };
 }
@@ -125,9 +132,10 @@ function readingS3Table(model: AccessModel, principal: Principal, table: Subject
 
 function usesOf(lake: Lake, principal: Principal, needs: IamNeed[], resource: PolicyResource<PlacedStatement>): Use[] {
   return needs.map((need) => authorize(lake.roles.callerOf(principal), need, resource))
-    .map(({ answer, cause }) => ({ answer, isElsewhere: cause === 'unread' }));
+    .map(({ answer, cause }) => ({ answer, isElsewhere: cause === 'unread', stoppedBy: cause === 'denied' ? 'deny' : undefined }));
 }
 
 function together(uses: readonly Use[]): Use {
-  return { answer: answerOfSteps(uses), isElsewhere: gapsIn(uses).length === 0 };
+  const [gap] = gapsIn(uses);
+  return { answer: answerOfSteps(uses), isElsewhere: !gap, stoppedBy: gap?.stoppedBy };
 }

@@ -1,7 +1,7 @@
 import { readIdentityPolicy, readResourcePolicy } from './read-statements';
-import { parsePrincipal } from '../../../catalog';
+import { opaque, parsePrincipal, Statement, unreadStatement } from '../../../catalog';
 import { attachmentKey, IamContents, Identity, Membership, Policy, PolicyHolder, Resource, Role } from '../../model';
-import { itemsAt, namesAt, textAt, textsAt, TYPES, valueAt } from '../../template';
+import { isObject, itemsAt, namesAt, textAt, textsAt, TYPES, valueAt } from '../../template';
 
 /** Each kind that a policy can be attached to, and the properties that name those of that kind. */
 const ATTACHED_BY = { role: ['Roles', 'RoleName'], user: ['Users', 'UserName'], group: ['Groups', 'GroupName'] };
@@ -9,7 +9,11 @@ const ATTACHED_BY = { role: ['Roles', 'RoleName'], user: ['Users', 'UserName'], 
 export function readIam(all: (type: keyof typeof TYPES) => Resource[]): IamContents {
   const inline = [...all('policy'), ...all('rolePolicy'), ...all('userPolicy'), ...all('groupPolicy')];
   return {
-    roles: all('role').map(readRole),
+    roles: [
+      ...all('role').map(readRole),
+      ...all('permissionSet').map(readPermissionSet),
+      ...all('samFunction').filter(({ origin }) => valueAt(origin.properties, 'Role') === undefined).map(readSamFunction),
+    ],
     users: all('user').map((resource) => readIdentity(resource, 'user')),
     groups: all('group').map((resource) => readHolder(resource, 'group')),
     memberships: [
@@ -53,6 +57,42 @@ function readIdentity(resource: Resource, kind: 'role' | 'user'): Identity {
 function readRole(resource: Resource): Role {
   const trust = readResourcePolicy(valueAt(resource.origin.properties, 'AssumeRolePolicyDocument'));
   return { ...readIdentity(resource, 'role'), trust };
+}
+
+/** Identity Center makes a role for it in each account that it is assigned to, under a name with a random end. */
+function readPermissionSet(resource: Resource): Role {
+  const { logicalId, properties } = resource.origin;
+  const name = `AWSReservedSSO_${textAt(properties, 'Name')}_${opaque(logicalId, 'id')}`;
+  const own = itemsAt(properties, 'CustomerManagedPolicyReferences').map((each) => `policy/${textAt(each, 'Name')}`);
+  const inline = readIdentityPolicy(valueAt(properties, 'InlinePolicy'));
+  return madeByService(resource, name, [...textsAt(properties, 'ManagedPolicies'), ...own], inline);
+}
+
+/**
+ * Each of a function's policies is a managed policy, a document, or one of SAM's templates, which are not read.
+ *
+ * @see https://docs.aws.amazon.com/serverless-application-model/latest/developerguide/serverless-policy-templates.html
+ */
+function readSamFunction(resource: Resource): Role {
+  const { origin: { template, logicalId, properties }, place: { partition } } = resource;
+  const policies = itemsAt(properties, 'Policies');
+  const managed = policies.filter((each) => typeof each === 'string')
+    .map((each) => /^\w+$/.test(each) ? `arn:${partition}:iam::aws:policy/${each}` : each);
+  const inline = policies.filter(isObject).flatMap((each) => 'Statement' in each ? readIdentityPolicy(each)
+    : Object.keys(each).some((name) => name.startsWith('S3')) ? unreadStatement({ kind: 'document' }) : []);
+  return madeByService(resource, template.generatedName(`${logicalId}Role`), managed, inline);
+}
+
+function madeByService(resource: Resource, name: string, managedPolicyArns: string[], statements: Statement[]): Role {
+  const { partition, account } = resource.place;
+  return {
+    ...resource,
+    key: attachmentKey('role', name),
+    principal: parsePrincipal(`arn:${partition}:iam::${account}:role/${name}`),
+    managedPolicyArns,
+    inlinePolicies: [{ ...resource, attachedTo: [], statements }],
+    trust: [unreadStatement({ kind: 'document' })],
+  };
 }
 
 function readMemberships(resource: Resource, users: readonly string[], groups: readonly string[]): Membership[] {

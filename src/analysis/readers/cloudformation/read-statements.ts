@@ -1,7 +1,8 @@
 import { isOpaque, Patterns, ResourcePolicy, ResourceStatement, Statement, unreadStatement } from '../../../catalog';
 import { isObject, isUnknown, itemsAt, parseJsonText, textAt, textsAt, valueAt } from '../../template';
 
-const CALLER_OPERATORS = ['ArnEquals', 'ArnLike', 'StringEquals', 'StringLike'];
+const IS_CALLER = /^(Arn|String)(Equals|Like)$/;
+const IS_NOT_CALLER = /^(Arn|String)Not(Equals|Like)(IfExists)?$/;
 
 /** One test of a statement's `Condition`. Its key is in lower case. */
 interface Test {
@@ -48,16 +49,19 @@ function readResourceStatement(written: unknown): ResourceStatement {
   const isForOthers = valueAt(written, 'Principal') === undefined && valueAt(written, 'NotPrincipal') !== undefined;
   const principal = valueAt(written, isForOthers ? 'NotPrincipal' : 'Principal');
   const tests = testsOf(written);
-  const onCaller = tests.find(({ operator, key }) => key === 'aws:principalarn' && CALLER_OPERATORS.includes(operator));
+  const [onCaller, onOthers] = [IS_CALLER, IS_NOT_CALLER].map((operators) =>
+    tests.find(({ operator, key }) => key === 'aws:principalarn' && operators.test(operator)));
+  const canonicalUsers = valueAt(principal, 'CanonicalUser') === undefined ? [] : ['a canonical user'];
   return {
     ...statement,
     // A trust policy names no resource, since it is about its own role.
     resources: statement.resources.patterns.length > 0 ? statement.resources : { patterns: ['*'], isNegated: false },
-    isConditional: tests.some((test) => test !== onCaller),
+    isConditional: tests.some((test) => test !== onCaller && test !== onOthers),
     identities: principal === '*' ? ['*'] : textsAt(principal, 'AWS'),
-    services: textsAt(principal, 'Service'),
+    services: [...textsAt(principal, 'Service'), ...canonicalUsers],
     isForOthers,
     callerArns: onCaller?.values,
+    exceptArns: onOthers?.values,
   };
 }
 

@@ -9,9 +9,13 @@ export function readBucket(resource: Resource): Bucket {
   const { template, logicalId, properties } = resource.origin;
   const [rule] = itemsAt(properties, 'BucketEncryption', 'ServerSideEncryptionConfiguration');
   const byDefault = valueAt(rule, 'ServerSideEncryptionByDefault');
+  const name = String(template.ref(logicalId));
+  const start = [template.top.source.stackName ?? template.generatedName(''), logicalId].join('-').toLowerCase();
   return {
     ...resource,
-    name: String(template.ref(logicalId)),
+    name,
+    likelyName: name === template.generatedName(logicalId) ? `${start}-${name}` : undefined,
+    isVersioned: valueAt(properties, 'VersioningConfiguration') !== undefined,
     arn: String(template.getAtt(logicalId, 'Arn')),
     key: keyUnder(resource, textAt(byDefault, 'SSEAlgorithm'), textAt(byDefault, 'KMSMasterKeyID') || 'alias/aws/s3'),
   };

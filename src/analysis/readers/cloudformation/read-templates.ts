@@ -5,6 +5,7 @@ import {
   readSettings, readTableBucket, readTagAssociation, readTagDefinition,
 } from './read-entities';
 import { readIam } from './read-iam';
+import { withPartitions } from './read-partitions';
 import { isProvided, readProvided } from './read-provided';
 import {
   readBucket, readBucketPolicy, readCatalogEncryption, readKey, readKeyAlias, readNamespace, readS3Table,
@@ -36,7 +37,7 @@ export function readTemplates(sources: readonly TemplateSource[]): Contents {
   }
 
   const all = (type: keyof typeof TYPES): Resource[] => resources.get(TYPES[type]) ?? [];
-  const tables = all('table').flatMap((resource) => readGlueResource(resource, 'table') ?? []);
+  const tables = withPartitions(all('table').flatMap((each) => readGlueResource(each, 'table') ?? []), all('partition'));
   const grants = all('grant').map((resource) => readGrant(resource, false));
   const iam = readIam(all);
   const customResources = [...resources].flatMap(([type, forms]) => isCustomResourceType(type) ? forms : []);

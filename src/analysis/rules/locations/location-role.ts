@@ -1,12 +1,11 @@
 import {
   compare, describePrincipal, display, isLakeServiceLinkedRole, isOpaque, isOutside, parsePrincipal, placeName,
-  Principal, quote, trustsService,
+  Principal, quote,
 } from '../../../catalog';
+import { LAKE_FORMATION, trustsLakeFormation } from '../../access';
 import { guidePage, Problem, Rule } from '../../findings';
-import { coexist, isResource, Lake, RegisteredLocation } from '../../model';
+import { isResource, Lake, RegisteredLocation } from '../../model';
 import { nameOf } from '../../wording';
-
-const SERVICE = 'lakeformation.amazonaws.com';
 
 export const locationRole: Rule = {
   name: 'location-role',
@@ -14,7 +13,7 @@ export const locationRole: Rule = {
     + "trust Lake Formation, or the service-linked role on another account's bucket (a warning), and a role that "
     + 'lacks `sts:SetContext` where Identity Center users are granted (a note).',
   why: 'Lake Formation assumes that role to reach the data, and it must be in the account that registers the location.',
-  fix: `Use a role of the stack's own account that trusts \`${SERVICE}\`.`,
+  fix: `Use a role of the stack's own account that trusts \`${LAKE_FORMATION}\`.`,
   page: guidePage('registration-role'),
   *check(lake: Lake): Generator<Problem> {
     const toIdentityCenter = lake.grants.filter(({ principal }) => principal.kind.startsWith('identity-center-'));
@@ -65,9 +64,9 @@ function missingTrust(
   lake: Lake, at: RegisteredLocation, principal: Principal, servesIdentityCenter: boolean,
 ): Problem | undefined {
   const role = lake.roles.find(principal);
-  if (!role || !coexist(role, at)) return undefined;
+  if (!role) return undefined;
   const actions = servesIdentityCenter ? ['sts:AssumeRole', 'sts:SetContext'] : ['sts:AssumeRole'];
-  const action = actions.find((each) => trustsService(role.trust, SERVICE, each) === 'no');
+  const action = actions.find((each) => trustsLakeFormation(lake, at, each) === 'no');
   if (!action) return undefined;
   const isAssumed = action === 'sts:SetContext';
   const effect = isAssumed ? "Identity Center users' identities cannot be passed on" : 'every query fails';
@@ -77,7 +76,7 @@ function missingTrust(
     property: ['RoleArn'],
     related: role,
     message: `${nameOf(at)} reaches its data as ${describePrincipal(principal)}, whose trust policy does not allow `
-      + `${action} to ${SERVICE}, so ${effect}.`,
-    fix: `Add a statement to the trust policy of ${nameOf(role)} that allows ${action} to the service ${SERVICE}.`,
+      + `${action} to ${LAKE_FORMATION}, so ${effect}.`,
+    fix: `Add a statement to the trust policy of ${nameOf(role)} that allows ${action} to the service ${LAKE_FORMATION}.`,
   };
 }

@@ -35,10 +35,10 @@ export const readerCannotQuery: Rule = {
   },
 };
 
-/** IAM has rules of its own, as has the key of a location's role. */
+/** IAM has rules of its own, as have the key and the trust policy of a location's role. */
 function isReportedElsewhere(lake: Lake, { grant, step }: FailingQuery): boolean {
   if (step.piece === 'iam' || !implies(grant.permissions, 'SELECT')) return true;
-  if (step.piece === 'storage' && step.cause === 'location-role') return step.lacksOnlyKey === true;
+  if (step.piece === 'storage' && step.cause === 'location-role') return step.stoppedBy === 'key' || step.stoppedBy === 'trust';
   return severityOfLack(lake, grant.principal) === 'info';
 }
 
@@ -49,7 +49,7 @@ function causeOf({ grant, step }: FailingQuery): string {
 }
 
 function severityOf(lake: Lake, { step }: FailingQuery): Severity {
-  if (step.piece !== 'storage' || step.cause !== 'location-role') return 'warning';
+  if (step.piece !== 'storage' || step.cause !== 'location-role' || step.stoppedBy === 'deny') return 'warning';
   const role = parsePrincipal((step.because[0].site as RegisteredLocation).roleArn ?? '');
   return mayCallAny(lake, role, ['s3:GetObject']) ? 'warning' : 'info';
 }

@@ -28,7 +28,7 @@ testCases(readerCannotQuery, [
   ['files in no location', ['warning at G', /no registered location.*Register the location/], UNREGISTERED],
   ['the same for two readers', ['warning at G', /The same stops 1 more/],
     { ...UNREGISTERED, S: role('second', [QUERYING]), H: grant(allTables('sales'), ['SELECT'], roleArn('second')) }],
-  ["a location's role that is denied the files", ['warning at G', /role of its data's location cannot/],
+  ["a location's role that is denied the files", ['warning at G', /denies the role of its data's location/],
     registeredAs(allow('s3:*'), deny('s3:GetObject'))],
   ["a location's role with no S3 rights here", 'info at G', registeredAs()],
   ['an encrypted catalog', ['warning at G', /cannot use the key/], { ...READER, ...ENCRYPTED }],

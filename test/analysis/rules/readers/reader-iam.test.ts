@@ -14,7 +14,7 @@ const TARGET = allow('glue:Get*', ['catalog', 'database/sales', 'table/sales/ord
 const DATA = allow('lakeformation:GetDataAccess', '*');
 const BUCKET = `${PRODUCER}:s3tablescatalog/b`;
 const inBucket = (names: string[]) => ({
-  ...reader([LINK, DATA, allow(['glue:GetTable', 'glue:GetCatalog'], names.map((name) => `arn:aws:glue:us-east-1:${PRODUCER}:${name}`))]),
+  ...reader([LINK, DATA, allow('glue:Get*', names.map((name) => `arn:aws:glue:us-east-1:${PRODUCER}:${name}`))]),
   Link: databaseLink('sales_link', { CatalogId: BUCKET }),
   Read: grant(allTables('sales', BUCKET), ['SELECT']),
 });
