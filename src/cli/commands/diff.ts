@@ -16,8 +16,8 @@ export const OPTIONS = {
 
 export const HELP = `Usage: lakelinks diff [options] <old> <new>
 
-Lists the access that is gained and lost, and plays the deploy: what it undoes or leaves behind, what anyone holds
-or lacks on the way, and what else bears on access. Fails on a change that is not safe to deploy in one step,
+Lists the access that is gained and lost, and simulates the deploy: what it undoes or leaves behind, what anyone
+holds or lacks on the way, and what else bears on access. Fails on a change that is not safe to deploy in one step,
 and prints the deploys that are. The Markdown always fits one comment on GitHub, and JSON lists every right.
 
 ${describeOptions(OPTIONS)}

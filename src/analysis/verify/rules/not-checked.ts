@@ -49,7 +49,7 @@ function* partlyRead(place: ComparedPlace): Generator<Problem> {
   }
 }
 
-/** A caller's policy may be older than these calls, and must not start to fail a run. */
+/** Calls that the endpoint does not offer, or that have no route to IAM. A denied call ends the command instead. */
 function* closedCalls(place: ComparedPlace, { declared }: Comparison): Generator<Problem> {
   const { catalog, reading, live } = place;
   const closed = (what: string, severity: Severity, actions: string[]): Problem => {

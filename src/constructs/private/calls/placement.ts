@@ -4,7 +4,7 @@ import { allOf, Match, quote } from '../../../catalog';
 import { inSameStage, isDeferred } from '../cdk';
 import { Input } from '../input';
 
-type Part = 'link' | 'target';
+type GrantSide = 'link' | 'target';
 
 export function sameValue(a: string, b: string): Match {
   if (a === b) return 'same';
@@ -24,7 +24,7 @@ export function describeStack(stack: Stack): string {
  * is stored data: it must not change between releases, and it is never guessed.
  */
 export class Placement {
-  private readonly regions: Record<Part, string>;
+  private readonly regions: Record<GrantSide, string>;
   private readonly targetStack?: Stack;
 
   constructor(private readonly input: Input, private readonly linkStack: Stack, targetRegion: string, targetScope?: IConstruct) {
@@ -40,40 +40,40 @@ export class Placement {
     return stack;
   }
 
-  public holderOf(part: Part, callStack: Stack | undefined, granteeStack: Stack | undefined): Stack {
-    if (callStack && this.mayHold(callStack, part)) return callStack;
-    if (part === 'target' && this.targetStack) return this.targetStack;
+  public holderOf(side: GrantSide, callStack: Stack | undefined, granteeStack: Stack | undefined): Stack {
+    if (callStack && this.mayHold(callStack, side)) return callStack;
+    if (side === 'target' && this.targetStack) return this.targetStack;
 
     // A grant in another Stage could not wait for the link or its target.
     const candidates = granteeStack && inSameStage(granteeStack, this.linkStack) ? [granteeStack, this.linkStack] : [this.linkStack];
     for (const candidate of candidates) {
-      const fit = this.fit(candidate, part);
+      const fit = this.fit(candidate, side);
       if (fit === 'same') return candidate;
       // Passing it over would move the grant on the day its env is set.
-      if (fit === 'unknown') this.refuse(part, `it cannot be told whether ${describeStack(candidate)} is there. Set env on it and on the link's stack, or`);
+      if (fit === 'unknown') this.refuse(side, `it cannot be told whether ${describeStack(candidate)} is there. Set env on it and on the link's stack, or`);
     }
-    return this.refuse(part, "neither the grantee's stack nor the link's is there. To fix it,");
+    return this.refuse(side, "neither the grantee's stack nor the link's is there. To fix it,");
   }
 
   /** Across Regions a call's scope holds the one grant that belongs in its Region, so that must be known. */
-  private mayHold(stack: Stack, part: Part): boolean {
+  private mayHold(stack: Stack, side: GrantSide): boolean {
     const isOneRegion = this.regions.link === this.regions.target;
-    return this.fit(stack, part) !== 'different' && (isOneRegion || stack.region === this.regions[part]);
+    return this.fit(stack, side) !== 'different' && (isOneRegion || stack.region === this.regions[side]);
   }
 
-  private fit(stack: Stack, part: Part): Match {
-    return allOf(sameValue(stack.account, this.linkStack.account), sameValue(stack.region, this.regions[part]));
+  private fit(stack: Stack, side: GrantSide): Match {
+    return allOf(sameValue(stack.account, this.linkStack.account), sameValue(stack.region, this.regions[side]));
   }
 
-  private refuseStack(what: string, stack: Stack, part: Part): never {
-    return this.refuse(part, `${what} is elsewhere, received ${describeStack(stack)}. To fix it,`);
+  private refuseStack(what: string, stack: Stack, side: GrantSide): never {
+    return this.refuse(side, `${what} is elsewhere, received ${describeStack(stack)}. To fix it,`);
   }
 
-  private refuse(part: Part, problem: string): never {
-    const [account, region] = [this.linkStack.account, this.regions[part]];
+  private refuse(side: GrantSide, problem: string): never {
+    const [account, region] = [this.linkStack.account, this.regions[side]];
     const env = `{ account: ${isDeferred(account) ? 'account' : quote(account)}, region: ${isDeferred(region) ? 'region' : quote(region)} }`;
-    const use = part === 'target' ? "targetScope: grants,  // in the link's props" : 'link.grants.read(grantee, { scope: grants });';
-    return this.input.refuse(`grants on the ${part} must deploy in ${describePlace(account, region)}, and ${problem} name a stack that is:\n`
+    const use = side === 'target' ? "targetScope: grants,  // in the link's props" : 'link.grants.read(grantee, { scope: grants });';
+    return this.input.refuse(`grants on the ${side} must deploy in ${describePlace(account, region)}, and ${problem} name a stack that is:\n`
       + `    const grants = new Stack(app, 'LakeGrants', { env: ${env} });\n    ${use}`);
   }
 }

@@ -28,7 +28,7 @@ const HOW_TO_GROW = 'Leave deployed grants in this stack, since moving one revok
 const watchedByApp = registryTable<Set<Stack>>('watched-stacks');
 
 /** Something in a stack, and how much of a limit it takes. */
-type Part = readonly [name: string, amount: number];
+type LimitUsage = readonly [name: string, amount: number];
 
 /** Has CloudFormation's limits checked for a stack, once it holds something of this library's. */
 export function watchLimitsOf(stack: Stack): void {
@@ -54,7 +54,7 @@ function refuseTooManyResources(stack: Stack): string[] {
   // Some are never written, such as a policy with no statements.
   const written = resources.length > limit ? resources.filter(renderResource) : resources;
   if (written.length <= limit) return [];
-  const types = written.map((resource): Part => [resource.cfnResourceType, 1]);
+  const types = written.map((resource): LimitUsage => [resource.cfnResourceType, 1]);
   return [`${describeFill(stack, written.length, limit, 'resources', types)} (${STACK_LIMIT_RULE}) ${HOW_TO_GROW}`];
 }
 
@@ -68,7 +68,7 @@ function findingsFor(stack: Stack, template: Template): Finding[] {
   const resources = Object.values(template.resources);
   const measure = (used: number, limit: number, unit: string, amountOf: (resource: unknown) => number, fix: string): Finding[] => {
     if (used <= limit * NEARLY_FULL) return [];
-    const types = resources.map((resource): Part => [String(dig(resource, 'Type')), amountOf(resource)]);
+    const types = resources.map((resource): LimitUsage => [String(dig(resource, 'Type')), amountOf(resource)]);
     return [{
       rule: STACK_LIMIT_RULE,
       severity: used > limit ? 'error' : 'warning',
@@ -85,7 +85,7 @@ function findingsFor(stack: Stack, template: Template): Finding[] {
   ];
 }
 
-function describeFill(stack: Stack, used: number, limit: number, unit: string, types: readonly Part[]): string {
+function describeFill(stack: Stack, used: number, limit: number, unit: string, types: readonly LimitUsage[]): string {
   const total = types.reduce((sum, [, amount]) => sum + amount, 0);
   const share = (amount: number): string => unit === 'resources' ? `${amount}` : `${Math.round(100 * amount / total)}%`;
   const fill = largest(types).map(([type, amount]) => `${type === TYPES.grant ? 'grants' : type} (${share(amount)})`);
@@ -96,7 +96,7 @@ function describeFill(stack: Stack, used: number, limit: number, unit: string, t
 }
 
 /** The three names whose amounts add up to most. */
-function largest(parts: readonly Part[]): Part[] {
+function largest(parts: readonly LimitUsage[]): LimitUsage[] {
   const sums = new Map<string, number>();
   for (const [name, amount] of parts) sums.set(name, (sums.get(name) ?? 0) + amount);
   return [...sums].sort(([, a], [, b]) => b - a).slice(0, 3);

@@ -28,7 +28,7 @@ interface Statement {
 }
 
 /** A part of the document, and when it is needed. */
-interface Part {
+interface ConditionalPart {
   readonly value: unknown;
   readonly when: When;
 }
@@ -99,9 +99,9 @@ export class PolicyPage {
     return whenAll([when, whenNeedsExist(this.resource, this.resource, [...this.identities])]);
   }
 
-  private render(whenNeeded: (arn: string, allowed: Allowed) => When): Part {
+  private render(whenNeeded: (arn: string, allowed: Allowed) => When): ConditionalPart {
     const symbols = Symbols.inApp(this.stack);
-    const statements = sortedValues(this.statements).map(({ actions, arns }): Part => {
+    const statements = sortedValues(this.statements).map(({ actions, arns }): ConditionalPart => {
       // An ARN can be spelled in several ways, and its symbolic text sorts the same on every synth.
       const resources = sortedValues(groupBy(arns, ([arn]) => symbols.text(arn))).map((spellings) => ({
         value: spellings[spellings.length - 1][1].carried,
@@ -115,7 +115,7 @@ export class PolicyPage {
   }
 
   /** IAM refuses an empty list, so a list is needed only while one of its items is. */
-  private listOf(items: readonly Part[]): { values: unknown[]; when: When } {
+  private listOf(items: readonly ConditionalPart[]): { values: unknown[]; when: When } {
     const when = whenAny(items.map((item) => item.when));
     const values = items.map((item) =>
       ensures(when, item.when) ? item.value : onlyIf(this.stack, item.when, item.value));
