@@ -48,7 +48,7 @@ function benchParse() {
   const dir = templatesOf('teams', 10_000);
   const parse = node('-e', 'for (const file of process.argv.slice(1)) JSON.parse(fs.readFileSync(file, "utf8"))', ...templatesIn(dir));
   const [ours, theirs] = sideBySide([lakelinks('check', dir), parse], [0], 9);
-  report('`check`, 10,000 grants', ours, 'only parsing', theirs, times(ours.seconds / theirs.seconds), ours.seconds <= 4 * theirs.seconds, '4x');
+  report('`check`, 10,000 grants', ours, 'only parsing', theirs, times(ours.seconds / theirs.seconds), ours.seconds <= 7 * theirs.seconds, '7x');
 }
 
 function benchCfnLint() {

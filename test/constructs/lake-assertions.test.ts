@@ -1,6 +1,9 @@
 import { CfnParameter, Stack } from 'aws-cdk-lib';
+import * as glue from 'aws-cdk-lib/aws-glue';
 import * as iam from 'aws-cdk-lib/aws-iam';
-import { LakeAssertions, LakeDatabase, LakePrincipal, LakeTagExpression, SharedDatabaseLink } from '../../src';
+import * as lakeformation from 'aws-cdk-lib/aws-lakeformation';
+import * as s3 from 'aws-cdk-lib/aws-s3';
+import { LakeAssertions, LakeDatabase, LakePrincipal, LakeTable, LakeTagExpression, SharedDatabaseLink } from '../../src';
 import {
   CONSUMER, EU, euSales, grant, linked, newApp, newRole, newStack, PRODUCER, sales, tableLinked, twoRegions,
 } from '../support/apps';
@@ -96,4 +99,39 @@ test('a name that was likely not meant proves nothing', () => {
 
   expect(() => LakeAssertions.fromStack(stack).cannotRead(role, LakeDatabase.named('sale'))).toThrow(/did you mean 'sales'/);
   expect(() => LakeAssertions.fromStack({} as any)).toThrow(/not a Stack/);
+});
+
+describe('with a lake of its own', () => {
+  function ownLake(stack = newStack()) {
+    const bucket = new s3.Bucket(stack, 'Data');
+    const { ref } = new glue.CfnDatabase(stack, 'Db', { catalogId: stack.account, databaseInput: { name: 'own', createTableDefaultPermissions: [] } });
+    const tableInput = { name: 'orders', storageDescriptor: { location: bucket.s3UrlForObject('orders/') } };
+    const table = LakeTable.fromCfnTable(new glue.CfnTable(stack, 'T', { catalogId: stack.account, databaseName: ref, tableInput }));
+    return { stack, bucket, table, role: newRole(stack) };
+  }
+  const onFiles = (resource: string, effect = iam.Effect.ALLOW) => new iam.PolicyStatement({ effect, actions: ['s3:GetObject'], resources: [resource] });
+
+  test('the deploy role of a stack with no env is not taken for an unnamed role', () => {
+    const { stack, table, role } = ownLake(new Stack(newApp(), 'Eu'));
+
+    expect(outcomes(stack, role, table)).toEqual(['cannot']);
+  });
+
+  test.each([['eu-*', false, 'neither'], ['eu-*', true, 'cannot'], ['us-*', false, 'cannot']])('a bucket with a generated name, and an Allow of %s (denied: %s)', (pattern, isDenied, expected) => {
+    const { stack, bucket, table, role } = ownLake();
+    role.addToPolicy(onFiles(`arn:aws:s3:::${pattern}/*`));
+    if (isDenied) role.addToPolicy(onFiles(bucket.arnForObjects('*'), iam.Effect.DENY));
+
+    expect(outcomes(stack, role, table)).toEqual([expected]);
+  });
+
+  test.each([['lakeformation', 'can'], ['glue', 'neither']])("a location's role that trusts %s", (service, expected) => {
+    const { stack, bucket, table, role } = ownLake();
+    const reader = newRole(stack, 'Reader', { assumedBy: new iam.ServicePrincipal(`${service}.amazonaws.com`) });
+    bucket.grantRead(reader);
+    new lakeformation.CfnResource(stack, 'Location', { resourceArn: bucket.bucketArn, useServiceLinkedRole: false, roleArn: reader.roleArn });
+    table.grants.read(role);
+
+    expect(outcomes(stack, role, table)).toEqual([expected]);
+  });
 });

@@ -23,7 +23,7 @@ export interface Reading extends Place {
   readonly areTagsClosed?: boolean;
 }
 
-export interface Unread extends Place {
+export interface UnreadPlace extends Place {
   readonly cause: string;
   readonly fix: string;
 }
@@ -34,7 +34,7 @@ export type LookupResult = 'found' | 'not-found' | 'denied';
 /** All that was read from AWS. */
 export interface Survey {
   readonly readings: readonly Reading[];
-  readonly unread: readonly Unread[];
+  readonly unread: readonly UnreadPlace[];
   /** By the template's file. A template whose stack is not known has no entry. */
   readonly stacks: ReadonlyMap<string, DeployedStack>;
   /** By `sightingKey`. */

@@ -5,7 +5,7 @@ import { readCatalog, TagScope } from './read-catalog';
 import { lookFor, readSharing } from './read-sharing';
 import { Link } from '../../analysis/model';
 import { isSettled, liveLakeOf } from '../../analysis/verify/comparison';
-import { lookupKey, LookupResult, Reading, Survey, Unread } from '../../analysis/verify/survey';
+import { lookupKey, LookupResult, Reading, Survey, UnreadPlace } from '../../analysis/verify/survey';
 import { isAccountId, isRegion, Located, partitionOf, Place, placeName } from '../../catalog';
 import { Progress } from '../terminal';
 
@@ -18,7 +18,7 @@ function canAskFor(target: Located, from: Place): boolean {
 /** Reads accounts and Regions, each once. */
 export class Surveyor {
   private readonly readings = new Map<string, Reading>();
-  private readonly unread = new Map<string, Unread>();
+  private readonly unread = new Map<string, UnreadPlace>();
   private readonly lookups = new Map<string, LookupResult>();
   private readonly liveLinks: Link[][] = [];
 
