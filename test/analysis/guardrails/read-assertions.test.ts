@@ -104,7 +104,7 @@ test.each<[string, RegExp, (lake: OwnLake) => unknown]>([
   expect(verdictOf('canRead', lake.stack, lake.role, lake.people)).toMatch(expected);
 });
 
-test.each([[true, PASSES], [false, /in no registered location/]])('reading files takes their key: %s', (hasKey, expected) => {
+test.each([[true, PASSES], [false, /cannot use that key/]])('reading files takes their key: %s', (hasKey, expected) => {
   const { stack, role, people, bucket } = granted(ownLake(newStack(), () => ({ encryption: s3.BucketEncryption.KMS })));
   if (hasKey) bucket.grantRead(role);
   else role.addToPolicy(statement(['s3:*']));
