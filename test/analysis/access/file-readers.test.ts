@@ -1,11 +1,11 @@
-import { rightsOn } from '../../../src/analysis/access';
+import { rightsOn, routesKeyOf } from '../../../src/analysis/access';
 import { labelOf } from '../../../src/analysis/wording';
 import { modelOf } from '../../support/access';
 import {
-  database, grant, location, ordersTable, OWN, PRODUCER, resource, roleArn, table, UNKNOWN,
+  database, grant, location, ordersTable, OWN, PRODUCER, resource, roleArn, source, table, UNKNOWN,
 } from '../../support/cloudformation';
 import { allow, arnOf, bucket, deny, role } from '../../support/iam';
-import { crawler, GOVERNED, salesDatabase } from '../../support/workloads';
+import { crawler, GOVERNED, salesDatabase, WITH_CONDITION } from '../../support/workloads';
 
 const LAKE = { ...GOVERNED, Bucket: bucket(undefined, 'AES256') };
 const reads = (Resource: unknown, more: object = {}) => allow('s3:GetObject', { Resource, ...more });
@@ -67,6 +67,11 @@ test.each<[string, object, string]>([
   ['a bucket policy that only the deployment knows', onBucket(UNKNOWN), '${*}: unread-policy'],
   ['a Deny in the bucket policy', { ...intern(inLake('*')), ...onBucket(to('*', deny('s3:*'))) }, ''],
   ['a Deny in the bucket policy under a condition', { ...intern(inLake('*')), ...onBucket(to('*', deny('s3:*', IF))) }, 'role intern: files'],
+  ['a bucket policy that names two', onBucket({ ...inLake('*'), Principal: { AWS: [PRODUCER, roleArn('guest')] } }),
+    `account ${PRODUCER}: files, role guest: files`],
+  ['a bucket policy for all but one', onBucket({ ...inLake('*'), NotPrincipal: { AWS: roleArn('guest') } }), '${*}: files'],
+  ['a bucket policy for an account, with a Deny of all but one of its roles',
+    onBucket(to(PRODUCER), deny('s3:*', { NotPrincipal: { AWS: roleArn('guest', PRODUCER) } })), `account ${PRODUCER}: files`],
 ])('a table with a location, and %s', (_, resources, expected) => {
   expect(readersOfFiles({ ...LAKE, ...resources })).toBe(expected);
 });
@@ -74,6 +79,9 @@ test.each<[string, object, string]>([
 const MAYBE = 'role intern: files unread-location';
 const NO_LOCATION = { Db: salesDatabase(), Orders: ordersTable(), Bucket: LAKE.Bucket };
 const OTHER = reads('arn:aws:s3:::other/*');
+const RESULTS = { ...OTHER, Action: ['s3:GetObject', 's3:ListMultipartUploadParts'] };
+const BESIDE_LOCATION = { ...NO_LOCATION, Db: salesDatabase({ LocationUri: 's3://marts/sales' }), Location: GOVERNED.Location };
+const CREATOR = { G: grant(database('sales'), ['CREATE_TABLE']) };
 
 test.each<[string, object, string, string?]>([
   ['any bucket, where nothing hints at one', { ...NO_LOCATION, ...intern(inLake('x/*')) }, MAYBE],
@@ -88,10 +96,51 @@ test.each<[string, object, string, string?]>([
   ['a database from elsewhere, and a bucket from elsewhere', intern(OTHER), MAYBE],
   ['a database from elsewhere, and a bucket of this app', { Bucket: LAKE.Bucket, ...intern(inLake('*')) }, ''],
   ["a database from elsewhere, and the CDK's assets", intern(reads(`arn:aws:s3:::cdk-hnb659fds-assets-${OWN}-us-east-1/*`)), ''],
-  ["a database from elsewhere, and Athena's results", intern({ ...OTHER, Action: ['s3:GetObject', 's3:ListMultipartUploadParts'] }), ''],
+  ["a database from elsewhere, and Athena's results", intern(RESULTS), ''],
   ["a database from elsewhere, and Glue's service policy", ofAws('service-role/AWSGlueServiceRole'), ''],
+  ["a registered location away from its database's", { ...BESIDE_LOCATION, ...intern(inLake('*')) }, ''],
+  ['the same, where a job may create tables', { ...BESIDE_LOCATION, ...CREATOR, ...intern(inLake('*')) }, MAYBE],
+  ['a folder beside the registered one', { ...NO_LOCATION, Location: location('arn:aws:s3:::lake/sales'), ...intern(inLake('hr/*')) }, MAYBE],
+  ["every bucket but its database's",
+    { ...BESIDE_LOCATION, ...intern({ Effect: 'Allow', Action: 's3:*', NotResource: 'arn:aws:s3:::marts/*' }) }, MAYBE],
+  ['two places with a reader each',
+    { ...BESIDE_LOCATION, ...CREATOR, ...intern(reads('arn:aws:s3:::marts/*')), Guest: role('guest', [inLake('*')]) },
+    `${MAYBE}, role guest: files unread-location`],
+  ["a database from elsewhere, and more than Athena's results", intern({ ...RESULTS, ...IF }, { ...OTHER, ...IF }), MAYBE],
 ])('a table with no location: %s', (_, resources, expected, name = 'orders') => {
   expect(readersOfFiles(resources, name)).toBe(expected);
+});
+
+const inSales = (name: string, region = 'us-east-1') =>
+  ({ object: { kind: 'table' as const, catalogId: OWN, database: 'sales', table: name }, region });
+const storedAt = (Name: string, Location: unknown) => ordersTable({ Name, StorageDescriptor: { Location } });
+const policyOn = (Bucket: string, statement: object) => resource('S3::BucketPolicy', { Bucket, ...document(statement) });
+
+test.each<[string, object]>([
+  ['a folder', intern(inLake('sales/orders/*'))],
+  ['a pattern for the bucket', intern(reads('arn:aws:s3:::la*'))],
+  ["the buckets' policies", { P: policyOn('other', to(roleArn('intern'), deny('s3:*'))), Q: policyOn('lake', to(roleArn('intern'), reads('*'))) }],
+])('a table does not take the readers of one that was asked about before it, where they differ by %s', (_, resources) => {
+  const model = modelOf({ ...LAKE, Returns: storedAt('returns', 's3://other/returns'), ...resources });
+  const tables = ['returns', 'orders'].map((name) => model.subjects.at(inSales(name)));
+
+  expect(tables.map((each) => rightsOn(model, each).filter(({ route }) => route === 'files').length)).toEqual([0, 1]);
+  expect(routesKeyOf(model, tables[0])).not.toBe(routesKeyOf(model, tables[1]));
+});
+
+test('tables that a condition puts in one of two places have different keys if their readers differ', () => {
+  const either = (name: string) => storedAt(name, { 'Fn::If': ['On', `s3://lake/${name}`, 's3://other/all'] });
+  const model = modelOf(source({ ...LAKE, Orders: either('orders'), Returns: either('returns'), ...intern(inLake('orders/*')) }, {}, WITH_CONDITION));
+  const [orders, returns] = ['orders', 'returns'].map((name) => routesKeyOf(model, model.subjects.at(inSales(name))));
+
+  expect(orders).not.toBe(returns);
+});
+
+test("a policy names the files by the template's partition", () => {
+  const model = modelOf(source({ ...LAKE, ...intern(reads('arn:aws-cn:s3:::lake/*')) }, { region: 'cn-north-1' }));
+  const rights = rightsOn(model, model.subjects.at(inSales('orders', 'cn-north-1')));
+
+  expect(rights.filter(({ route }) => route === 'files').map(({ principal }) => labelOf(principal))).toEqual(['role intern']);
 });
 
 describe('in S3 Tables', () => {

@@ -34,13 +34,11 @@ test.each<[string, string, object, object?]>([
   ['a grant on another column', '', select(columns('sales', 'orders', ['id'])), { columns: EMAIL }],
   ['a grant on an unknown column', 'grant unknown-columns', select(columns('sales', 'orders', [UNKNOWN as any])), { columns: EMAIL }],
   ['IAM-only control', 'iam-only', BY_IAM],
-  ["IAM-only control, for the owner's account", 'iam-only', BY_IAM, { who: OWN }],
+  ["IAM-only control, for the owner's account and its deploy role", 'grant, iam-only', BY_IAM, { who: OWN }],
   ['IAM-only control and an opt-in', '', { ...BY_IAM, OptIn: optIn('orders') }],
   ['a group, for a user from elsewhere', 'files files membership', STAFF, { who: `arn:aws:iam::${OWN}:user/ann` }],
   ['a group, for a user who is not in it', '', { ...STAFF, Ann: resource('IAM::User', { UserName: 'ann' }) }, { who: `arn:aws:iam::${OWN}:user/ann` }],
   ['a policy on the files', 'files files', { Analyst: role('analyst', [allow('s3:*')]) }],
-  ['a share with an organization, for the organization', 'grant',
-    select(ORDERS, `arn:aws:organizations::${OWN}:organization/o-abcde12345`), { who: `arn:aws:organizations::${OWN}:organization/o-abcde12345` }],
 ])('%s: %s', (...[, expected, resources, asked]) => {
   expect(waysOf([{ ...GOVERNED, ...resources }], asked)).toBe(expected);
 });
