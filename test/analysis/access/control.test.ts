@@ -1,7 +1,7 @@
 import { CatalogObject } from '../../../src/catalog';
 import { modelOf } from '../../support/access';
-import { enforcement, grant, location, OWN, resource, settings, source, table } from '../../support/cloudformation';
-import { GOVERNED, salesDatabase, TO_IAM, WITH_CONDITION } from '../../support/workloads';
+import { databaseLink, enforcement, grant, location, OWN, resource, settings, source, table, tableLink } from '../../support/cloudformation';
+import { after, GOVERNED, salesDatabase, TO_IAM, WITH_CONDITION } from '../../support/workloads';
 
 const SALES: CatalogObject = { kind: 'database', catalogId: OWN, database: 'sales' };
 const ORDERS: CatalogObject = { ...SALES, kind: 'table', table: 'orders' };
@@ -10,6 +10,7 @@ const toIam = (...permissions: string[]) => grant(table('sales', 'orders'), perm
 const defaults = (CreateTableDefaultPermissions: unknown) => settings({ MutationType: 'REPLACE', CreateTableDefaultPermissions });
 const NO_DEFAULT = { Db: salesDatabase({ CreateTableDefaultPermissions: undefined }) };
 const IAM_DEFAULT = { Db: salesDatabase({ CreateTableDefaultPermissions: TO_IAM }) };
+const ENFORCED_DEFAULTS = { Type: 'Custom::LakeEnforcedDefaults', Properties: { ServiceToken: 'arn', FormatVersion: '1' } };
 const HYBRID = { Location: location('arn:aws:s3:::lake', { HybridAccessEnabled: true }) };
 
 /** Who controls an object, and then each right of IAM_ALLOWED_PRINCIPALS with the kinds of its doubts. */
@@ -34,6 +35,11 @@ test.each<[string, string, object, CatalogObject?]>([
   ['one under a condition, beside an empty one', 'unknown, default condition account-default',
     { ...NO_DEFAULT, T: maybe(defaults(TO_IAM)), S: defaults([]) }],
   ['the same, with the empty one first', 'unknown, default account-default', { ...NO_DEFAULT, S: defaults([]), T: maybe(defaults(TO_IAM)) }],
+  ['enforced defaults that it waits for', 'lake-formation', { ...NO_DEFAULT, S: ENFORCED_DEFAULTS, Orders: after(GOVERNED.Orders, 'S') }],
+  ['enforced defaults that it does not wait for', 'unknown, default account-default', { ...NO_DEFAULT, S: ENFORCED_DEFAULTS }],
+  ['a table link, which an enforcement leaves as it is', 'unknown, default', { ...IAM_DEFAULT, E: enforcement(), Orders: tableLink('sales', {}, 'orders') }],
+  ['a table that is made in a database link', 'unknown, default account-default', { Db: databaseLink('sales') }],
+  ['a name under a database link', 'lake-formation', { Db: databaseLink('sales'), Orders: undefined }],
   ['a database from elsewhere', 'unknown, default account-default', { Db: undefined, S: defaults([]) }],
   ['a table and database from elsewhere', 'unknown', { Db: undefined, Orders: undefined }],
   ['a grant of ALL', 'iam, grant', { G: toIam('ALL') }],
@@ -52,6 +58,15 @@ test.each<[string, string, object, CatalogObject?]>([
   ['the same, above a location that is not hybrid', 'lake-formation', { ...HYBRID, Near: location('arn:aws:s3:::lake/sales') }],
 ])('%s: %s', (...[, expected, resources, object = ORDERS]) => {
   expect(controlOf({ ...GOVERNED, ...resources }, object)).toBe(expected);
+});
+
+test.each<[string, string, object]>([
+  ['a grant under the same condition', 'iam', { G: maybe(toIam('ALL')) }],
+  ['a default that is not shown', 'unknown', NO_DEFAULT],
+])('for a reader under a condition, %s: %s', (_, expected, resources) => {
+  const model = modelOf(source({ Reader: maybe(grant(table('sales', 'orders'), ['SELECT'])), ...GOVERNED, ...resources }, {}, WITH_CONDITION));
+
+  expect(model.controlOf(model.subjects.at({ object: ORDERS, region: 'us-east-1' }), model.lake.grants[0]).by).toBe(expected);
 });
 
 const tableBuckets = (name: string) => location(`arn:aws:s3tables:us-east-1:${OWN}:bucket/${name}`);

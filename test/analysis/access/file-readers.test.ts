@@ -107,18 +107,39 @@ test.each<[string, object, string, string?]>([
     { ...BESIDE_LOCATION, ...CREATOR, ...intern(reads('arn:aws:s3:::marts/*')), Guest: role('guest', [inLake('*')]) },
     `${MAYBE}, role guest: files unread-location`],
   ["a database from elsewhere, and more than Athena's results", intern({ ...RESULTS, ...IF }, { ...OTHER, ...IF }), MAYBE],
+  ["a database from elsewhere, and a name that only holds that of the CDK's assets", intern(reads('arn:aws:s3:::my-cdk-x-assets-1/*')), MAYBE],
+  ['a database from elsewhere, and a pattern for a folder', intern(reads('arn:aws:s3:::other/*-eu/*')), MAYBE],
+  ["any bucket, where only another database's crawler hints at one", { ...NO_LOCATION, C: crawler({ DatabaseName: 'hr' }), ...intern(OTHER) }, MAYBE],
+  ["any bucket, where only another account's database hints at one", {
+    ...NO_LOCATION,
+    Theirs: resource('Glue::Database', { CatalogId: PRODUCER, DatabaseInput: { Name: 'hr', LocationUri: 's3://theirs' } }),
+    ...intern(OTHER),
+  }, MAYBE],
 ])('a table with no location: %s', (_, resources, expected, name = 'orders') => {
   expect(readersOfFiles(resources, name)).toBe(expected);
 });
 
 const inSales = (name: string, region = 'us-east-1') =>
   ({ object: { kind: 'table' as const, catalogId: OWN, database: 'sales', table: name }, region });
+
+test('a table with no location may lie in a location whose account is not known', () => {
+  const own = { ...NO_LOCATION, Location: GOVERNED.Location, ...intern(OTHER) };
+  const model = modelOf(own, source({ Location: location('arn:aws:s3:::other') }, { account: undefined }));
+  const rights = rightsOn(model, model.subjects.at(inSales('orders')));
+
+  expect(rights.filter(({ route }) => route === 'files').map(({ principal }) => labelOf(principal))).toEqual(['role intern']);
+});
+
 const storedAt = (Name: string, Location: unknown) => ordersTable({ Name, StorageDescriptor: { Location } });
 const policyOn = (Bucket: string, statement: object) => resource('S3::BucketPolicy', { Bucket, ...document(statement) });
 
 test.each<[string, object]>([
   ['a folder', intern(inLake('sales/orders/*'))],
   ['a pattern for the bucket', intern(reads('arn:aws:s3:::la*'))],
+  ['a Deny of one folder and an Allow of the other', {
+    Returns: storedAt('returns', 's3://lake/sales/returns'),
+    ...intern(inLake('sales/orders/*'), deny('s3:*', { Resource: 'arn:aws:s3:::lake/sales/returns/*' })),
+  }],
   ["the buckets' policies", { P: policyOn('other', to(roleArn('intern'), deny('s3:*'))), Q: policyOn('lake', to(roleArn('intern'), reads('*'))) }],
 ])('a table does not take the readers of one that was asked about before it, where they differ by %s', (_, resources) => {
   const model = modelOf({ ...LAKE, Returns: storedAt('returns', 's3://other/returns'), ...resources });

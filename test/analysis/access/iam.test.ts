@@ -1,8 +1,11 @@
 import { mayUseKey } from '../../../src/analysis/access';
+import { bucketAt, s3TableOf } from '../../../src/analysis/access/iam';
 import { readLake } from '../../../src/analysis/readers';
 import { answerFor, Match, parsePrincipal, SERVICE_LINKED_ROLE } from '../../../src/catalog';
+import { modelOf } from '../../support/access';
 import { OWN, PRODUCER, resource, roleArn, source, UNKNOWN } from '../../support/cloudformation';
 import { allow, arnOf, bucket, deny, key, role, ROOT } from '../../support/iam';
+import { WITH_CONDITION } from '../../support/workloads';
 
 const READER = roleArn('reader');
 const LINKED = roleArn(SERVICE_LINKED_ROLE);
@@ -34,13 +37,19 @@ test.each<[string, string, object, string?]>([
   ["another account's key, with IAM", 'unknown', { ...reader(allow('kms:*')), Bucket: bucket(FOREIGN) }],
   ["AWS's key", 'same', { ...reader(), Bucket: bucket() }],
   ["AWS's key, for another account", 'different', { Bucket: bucket() }, roleArn('reader', PRODUCER)],
+  ["AWS's key, for the service-linked role", 'different', { Bucket: bucket() }, LINKED],
+  ["AWS's key, for a caller in no known account", 'unknown', { Bucket: bucket() }, 'arn:aws:identitystore:::user/1234'],
+  ["another account's alias, where IAM names a key", 'unknown',
+    { ...reader(allow('kms:*', { Resource: FOREIGN })), Bucket: bucket(`arn:aws:kms:us-east-1:${PRODUCER}:alias/lake`) }],
+  ['a condition chooses whom the key names', 'unknown',
+    { ...reader(), Key: { ...key(), Properties: { 'Fn::If': ['On', key(to(READER)).Properties, key(to(roleArn('other'))).Properties] } } }],
   ['the service-linked role has no IAM for keys', 'different', {}, LINKED],
   ['a condition names the service-linked role', 'same',
     { Key: key(to('*', { Condition: { ArnEquals: { 'aws:PrincipalArn': LINKED } } })) }, LINKED],
   ['a condition names other roles', 'different',
     { Key: key(to('*', { Condition: { ArnLike: { 'aws:PrincipalArn': roleArn('etl-*') } } })) }, LINKED],
 ])('%s: %s', (...[, expected, resources, caller = READER]) => {
-  const lake = readLake([source({ Key: key(), Bucket: bucket(arnOf('Key')), ...resources })]);
+  const lake = readLake([source({ Key: key(), Bucket: bucket(arnOf('Key')), ...resources }, {}, WITH_CONDITION)]);
   const [{ key: used = '' }] = lake.storage.bucketsAt('s3://lake/sales');
 
   expect(mayUseKey(lake, parsePrincipal(caller), used, ['kms:Decrypt'])).toBe(answerFor(expected as Match));
@@ -54,4 +63,23 @@ test.each([
   const Settings = resource('Glue::DataCatalogEncryptionSettings', { DataCatalogEncryptionSettings: { EncryptionAtRest } });
 
   expect(readLake([source({ Settings })]).catalogEncryptions.map((each) => [each.key, each.hasServiceRole])).toEqual(expected);
+});
+
+test.each([
+  ['creates it', { Bucket: bucket() }],
+  ['gives it a policy', { Policy: resource('S3::BucketPolicy', { Bucket: 'lake', PolicyDocument: { Statement: [to(OWN)] } }) }],
+])("a bucket is in the account that %s, and not in that of the table's owner", (_, resources) => {
+  expect(bucketAt(readLake([source(resources, { account: PRODUCER })]), 's3://lake/sales', OWN).account).toBe(PRODUCER);
+});
+
+test.each([
+  ['the inputs create has no policy but theirs', { Events: resource('S3Tables::TableBucket', { TableBucketName: 'events' }) }, []],
+  ['is made elsewhere may have any policy', {}, [{ kind: 'resource' }]],
+])('a table bucket that %s', (_, resources, expected) => {
+  const model = modelOf(source(resources, { region: 'cn-north-1' }));
+  const object = { kind: 'table' as const, catalogId: `${OWN}:s3tablescatalog/events`, database: 'sales', table: 'orders' };
+  const { arn, resource: { policy } } = s3TableOf(model, model.subjects.at({ object, region: 'cn-north-1' }), 'id');
+
+  expect(arn).toBe(`arn:aws-cn:s3tables:cn-north-1:${OWN}:bucket/events/table/id`);
+  expect(policy.map(({ unread }) => unread)).toEqual(expected);
 });
