@@ -41,7 +41,7 @@ export type Authorization<S> = {
 
 /** Whether some statements allow a call, and whether they do so whatever a permissions boundary allows. */
 interface Allowance<S> extends StatementMatch<S> {
-  readonly isUnbounded?: boolean;
+  readonly unbounded?: Match;
 }
 
 /**
@@ -61,7 +61,7 @@ export function authorize<S extends Statement>(
   const allowance: Allowance<S> = resource ? allowanceOn(resource, principal, own, need) : own;
   const bounded = boundaries.reduce<Match>((soFar, boundary) => allOf(
     soFar,
-    allowance.isUnbounded ? 'same' : boundary.matching('Allow', need).match,
+    anyOf(allowance.unbounded ?? 'different', boundary.matching('Allow', need).match),
     not(boundary.matching('Deny', need).match),
   ), 'same');
   const allows = allowance.statements;
@@ -106,7 +106,7 @@ function allowanceOn<S extends Statement>(
   return {
     match: isAtHome === 'same' || atHome === byBoth ? atHome : 'unknown',
     statements: [...own.statements, ...toCaller.statements],
-    isUnbounded: toCaller.statements.some(isUnbounded),
+    unbounded: toCaller.statements.some(isUnbounded) ? toCaller.match : 'different',
   };
 }
 

@@ -48,6 +48,8 @@ test.each<[string, string, Case]>([
   ['a boundary, and a bucket that names the role', 'no boundary', { boundaries: [[GLUE_ONLY]], on: bucket(to(READER)) }],
   ['a boundary, and a bucket that names the user', 'yes', { as: USER, boundaries: [[GLUE_ONLY]], on: bucket(to(USER)) }],
   ['a boundary, and a bucket that is open to all', 'yes', { boundaries: [[GLUE_ONLY]], on: bucket(to('*')) }],
+  ['a boundary, and a bucket that is open to all under a condition', 'cannot-tell boundary',
+    { own: [allow()], boundaries: [[GLUE_ONLY]], on: bucket(allow({ identities: ['*'], ...IF })) }],
   ['a boundary, and a bucket that is silent', 'no boundary', { own: [allow()], boundaries: [[GLUE_ONLY]], on: bucket() }],
   ['a boundary, and a bucket with an unread policy', 'no boundary',
     { own: [allow()], boundaries: [[GLUE_ONLY]], on: bucket(unreadStatement({ kind: 'resource' })) }],

@@ -182,7 +182,9 @@ export class FileReaders {
     if (!site) return undefined;
     const doubts: Doubt[] = [unread ? { kind: 'unread-policy', unread } : { kind: 'files' }];
     const right = newRight(principal, ['SELECT'], { basis: own.length > 0 ? 'policy' : 'bucket', site }, { route: 'files', doubts });
-    if (statements.every(isForResults)) this.onlyReadsResults.add(right);
+    const others = (): PlacedStatement[] => caller.policies.naming(action).filter((each) =>
+      each.effect !== 'Deny' && isOwn(each) && matchesResource(each.resources, anyFile) !== 'different');
+    if (statements.every(isForResults) && others().every(isForResults)) this.onlyReadsResults.add(right);
     return right;
   }
 

@@ -97,6 +97,7 @@ test.each<[string, object, string, string?]>([
   ['a database from elsewhere, and a bucket of this app', { Bucket: LAKE.Bucket, ...intern(inLake('*')) }, ''],
   ["a database from elsewhere, and the CDK's assets", intern(reads(`arn:aws:s3:::cdk-hnb659fds-assets-${OWN}-us-east-1/*`)), ''],
   ["a database from elsewhere, and Athena's results", intern(RESULTS), ''],
+  ['the same, before a plain Allow there', intern({ ...OTHER, Action: ['s3:GetObject', 's3:ListMultipartUploadParts'] }, OTHER), MAYBE],
   ["a database from elsewhere, and Glue's service policy", ofAws('service-role/AWSGlueServiceRole'), ''],
   ["a registered location away from its database's", { ...BESIDE_LOCATION, ...intern(inLake('*')) }, ''],
   ['the same, where a job may create tables', { ...BESIDE_LOCATION, ...CREATOR, ...intern(inLake('*')) }, MAYBE],

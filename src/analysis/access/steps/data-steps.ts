@@ -6,7 +6,7 @@ import { Lake, PlacedStatement, RegisteredLocation, Site } from '../../model';
 import {
   authorizerOf, bucketAt, DECRYPT, GET_OBJECT, GET_TABLE_DATA, mayUseKey, s3TableOf, trustsLakeFormation,
 } from '../iam';
-import { surelyHolds } from '../locations';
+import { Files, surelyHolds } from '../locations';
 import { AccessModel } from '../model';
 import { Reason } from '../right';
 import { answerOfSteps, gapsIn, IdentityOptions, KeyStep, StorageStep } from '../step';
@@ -57,10 +57,21 @@ type Reading = Omit<StorageStep, 'piece' | 'cause' | 'account'>;
  * @see https://docs.aws.amazon.com/lake-formation/latest/dg/hybrid-access-workflow.html
  */
 export function storageStep(
-  model: AccessModel, principal: Principal, table: Subject, { isIamOnly, given }: IdentityOptions,
+  model: AccessModel, principal: Principal, table: Subject, options: IdentityOptions,
+): StorageStep | undefined {
+  const files = model.locations.filesOf(table);
+  if (files.kind !== 'stated' || files.addresses.length === 1) return stepTo(files, model, principal, table, options);
+  // A condition chooses among the addresses.
+  const steps = files.addresses.flatMap((address) =>
+    stepTo({ kind: 'stated', addresses: [address] }, model, principal, table, options) ?? []);
+  const worst = gapsIn(steps)[0] ?? steps.find(({ answer }) => answer !== 'yes') ?? steps[0];
+  return steps.every(({ answer }) => answer === worst.answer) ? worst : { ...worst, answer: 'cannot-tell' };
+}
+
+function stepTo(
+  files: Files, model: AccessModel, principal: Principal, table: Subject, { isIamOnly, given }: IdentityOptions,
 ): StorageStep | undefined {
   const { locations } = model;
-  const files = locations.filesOf(table);
   const owner = ownerOf(table.object);
   if (files.kind === 'none' || (owner !== principal.account && !model.regrants.showsOwnerOf(table))) return undefined;
   const step = (cause: StorageStep['cause'], reading: Reading): StorageStep =>

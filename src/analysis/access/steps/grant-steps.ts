@@ -106,7 +106,7 @@ export function columnSteps({ account, columns = [] }: PathQuestion, table: Subj
     const sure = possible.filter((right) => matchOf(right) === 'same' && isSure(right));
     const answer = sure.length > 0 ? 'yes' : possible.length > 0 ? 'cannot-tell' : 'no';
     const held = { 'yes': sure, 'cannot-tell': possible, 'no': usable }[answer];
-    const isUnshared = rights.some((right) => right.obstacle !== undefined && matchOf(right) === 'same');
+    const isUnshared = answer !== 'yes' && rights.some((right) => right.obstacle && matchOf(right) === 'same');
     return { ...step, answer, cause: isUnshared ? 'not-shared' : 'granted', held: merged(held), because: reasonsOf(held) };
   });
 }

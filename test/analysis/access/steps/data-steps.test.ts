@@ -32,6 +32,11 @@ test.each<[string, string, object]>([
   ["a location's role that reads under a condition", 'cannot-tell location-role gap',
     { Keeper: role('keeper', [allow('s3:*', { Condition: { Bool: { 'aws:ViaAWSService': true } } })]) }],
   ['no location, and a caller that reads them', 'yes unregistered', { ...UNREGISTERED, ...analyst('s3:*') }],
+  ['two addresses that a condition chooses among, of which it reads one', 'cannot-tell unregistered gap', {
+    ...UNREGISTERED,
+    ...stored({ 'Fn::If': ['On', 's3://lake/a/', 's3://lake/b/'] } as any),
+    Analyst: role('analyst', [allow('s3:ListBucket'), allow('s3:GetObject', { Resource: 'arn:aws:s3:::lake/a/*' })]),
+  }],
   ['no location, and a caller that does not', 'no unregistered gap', UNREGISTERED],
   ['the same, in a bucket from elsewhere', 'cannot-tell unregistered', { ...UNREGISTERED, Bucket: undefined }],
   ['a location under a condition, where both read them', 'yes maybe-registered', { ...MAYBE, ...analyst('s3:*') }],
