@@ -58,11 +58,6 @@ const CONSTRUCT_RULES = [{
   why: 'The link or grant names something that does not exist, or something else.',
   fix: 'Give it its final name where it is created.',
 }, {
-  name: 'tags-reach-further',
-  finds: 'A `grants` call by tags on one database, where the app attaches those tags in another too. A note.',
-  why: 'A grant by tags holds in the whole catalog. The IAM of the call covers one database, and other IAM may cover more.',
-  fix: 'Add a key to the expression that only this database carries.',
-}, {
   name: 'enforcement-order',
   finds: 'A `LakeEnforcement` that cannot wait for a grant on its database, or that a share cannot wait for, because '
     + 'their stacks deploy the other way round. A warning; a note for grants where the app creates the database.',

@@ -32,7 +32,7 @@ export interface Statement {
 export interface ResourceStatement extends Statement {
   /** Its `AWS` principals: ARNs, account ids or `*`. */
   readonly identities: readonly string[];
-  /** Its other principals, which no role or user is: services, and canonical users. */
+  /** Its other principals, which no role or user is: services, identity providers and canonical users. */
   readonly services: readonly string[];
   /** Whether they are written under `NotPrincipal`. */
   readonly isForOthers: boolean;
@@ -69,4 +69,15 @@ export function unreadStatement(unread: Unread): ResourceStatement {
 /** Whether the inputs themselves attach what was not read. */
 export function isNamedByInputs({ kind }: Unread): boolean {
   return kind !== 'identity' && kind !== 'resource';
+}
+
+/**
+ * Whether a statement is for the folder that an engine writes its own output to, such as Athena's results. AWS's policy
+ * for those names this action, and so does this library's. `grantReadWrite` does not, and a table's writer also deletes.
+ *
+ * @see https://docs.aws.amazon.com/athena/latest/ug/cross-account-permissions.html
+ */
+export function isForOutput({ actions: { patterns: actions }, resources }: Statement): boolean {
+  return actions.includes('s3:ListMultipartUploadParts') && !actions.includes('s3:DeleteObject')
+    && !resources.patterns.includes('*');
 }

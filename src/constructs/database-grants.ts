@@ -6,7 +6,7 @@ import { Call, GRANT_OPTIONS, QUERY_OPTIONS, WRITE_OPTIONS } from './private/cal
 import { Gateway } from './private/calls/route';
 import { locationOfTables, selectTables } from './private/resources';
 
-const READ_OPTIONS = ['tables', 'columns', 'excludeColumns', 'dataFilters', 'tags', ...QUERY_OPTIONS];
+const READ_OPTIONS = ['tables', 'columns', 'excludeColumns', 'dataFilters', 'tags', 'anyDatabase', ...QUERY_OPTIONS];
 
 /**
  * Options of a grant to read a database, with or without a link. A table takes at most one of the three limits.
@@ -43,12 +43,21 @@ export interface DatabaseLinkReadOptions extends LinkQueryOptions {
   /**
    * The LF-Tags of the only tables and columns that may be read, such as `{ tier: ['open'] }`. Every key must match.
    *
-   * It cannot go with `tables`. The grant holds wherever the owner's catalog carries these tags, while the IAM covers
-   * only this database.
+   * It cannot go with `tables`. A grant by tags holds in the owner's whole catalog, so synth fails unless the app shows
+   * that it stays in this database. On a database of the grantee's own account, DESCRIBE is granted too.
    *
    * @default - no tags are asked for
    */
   readonly tags?: Record<string, string[]>;
+
+  /**
+   * Whether `tags` may also match the tables of the owner's other databases. The IAM still covers only this one.
+   *
+   * It changes no grant. Pass it where another app or account attaches the tags.
+   *
+   * @default false
+   */
+  readonly anyDatabase?: boolean;
 }
 
 /**
@@ -65,12 +74,21 @@ export interface DatabaseLinkWriteOptions extends LinkWriteOptions {
   /**
    * The LF-Tags of the only tables that may be written, such as `{ tier: ['open'] }`. Every key must match.
    *
-   * It cannot go with `tables`. The grant holds wherever the owner's catalog carries these tags, while the IAM covers
-   * only this database.
+   * It cannot go with `tables`. A grant by tags holds in the owner's whole catalog, so synth fails unless the app shows
+   * that it stays in this database. On a database of the grantee's own account, DESCRIBE is granted too.
    *
    * @default - no tags are asked for
    */
   readonly tags?: Record<string, string[]>;
+
+  /**
+   * Whether `tags` may also match the tables of the owner's other databases. The IAM still covers only this one.
+   *
+   * It changes no grant. Pass it where another app or account attaches the tags.
+   *
+   * @default false
+   */
+  readonly anyDatabase?: boolean;
 }
 
 /**
@@ -144,7 +162,7 @@ export abstract class DatabaseGrants {
   }
 
   private writeWith(also: string[], grantee: iam.IGrantable, options: DatabaseLinkWriteOptions): LakeGrant {
-    const call = new Call(this._gateway, grantee, options, ['tables', 'tags', ...WRITE_OPTIONS]);
+    const call = new Call(this._gateway, grantee, options, ['tables', 'tags', 'anyDatabase', ...WRITE_OPTIONS]);
     return call.write(selectTables(call.route.input, call.route.target, options), also);
   }
 }

@@ -1,8 +1,7 @@
 import { Lazy, Stack, Token } from 'aws-cdk-lib';
-import { Construct } from 'constructs';
+import { Construct, IConstruct } from 'constructs';
 import { LakeDatabase } from './lake-database';
 import { LakeFormationChecks } from './lake-formation-checks';
-import { compare, describeObject, EnforcementProperties, locateObject, uniqueBy } from '../catalog';
 import {
   atSynth, carryInto, checkNowAndAtSynth, followConditions, recordRequest, sortedSet, Symbols,
 } from './private/cdk';
@@ -13,6 +12,8 @@ import { Input } from './private/input';
 import { EnforcementOrder } from './private/migration/enforcement-order';
 import { Provider } from './private/migration/provider';
 import { bindTo, BoundResource, checkRegion, specOf, tableOf } from './private/resources';
+import { ASSUMED_ENFORCED } from '../analysis/template';
+import { compare, describeObject, EnforcementProperties, locateObject, uniqueBy } from '../catalog';
 
 /** The names go into a Lambda event, twice in an update. */
 const MAX_TABLES = 1000;
@@ -33,6 +34,18 @@ export interface LakeEnforcementProps {
 }
 
 /**
+ * Options of `LakeEnforcement.assumeEnforced()`.
+ */
+export interface AssumeEnforcedOptions {
+  /**
+   * A database of the stack's account and Region.
+   *
+   * @default - every database there
+   */
+  readonly database?: LakeDatabase;
+}
+
+/**
  * Ends IAM-only control of a database or of some tables, so that only Lake Formation's grants give access to them.
  *
  * It clears the database's default for new tables, and then revokes `IAM_ALLOWED_PRINCIPALS` from the database and
@@ -48,6 +61,24 @@ export interface LakeEnforcementProps {
  * new LakeEnforcement(eu, 'Enforce', { database: marts });
  */
 export class LakeEnforcement extends Construct {
+  /**
+   * Says that IAM-only control is off already in a stack's account and Region: `IAM_ALLOWED_PRINCIPALS` holds no table
+   * there, and no default gives it a new one.
+   *
+   * It deploys nothing. The checks take your word for it, and `lakelinks verify` compares it with the account.
+   *
+   * @param scope the stack, or a construct in it
+   */
+  public static assumeEnforced(scope: IConstruct, options: AssumeEnforcedOptions = {}): void {
+    const input = new Input('LakeEnforcement.assumeEnforced()');
+    input.options(options, ['database']);
+    const stack = input.stackOf('scope', scope, scope);
+    const database = options.database !== undefined ? bindTo(stack, specOf(input, 'database', options.database, 'database')) : undefined;
+    if (database) checkNowAndAtSynth(stack, () => checkIsOwn(input, stack, database));
+    stack.node.addMetadata(ASSUMED_ENFORCED, { database: database?.database });
+    LakeFormationChecks._register(stack);
+  }
+
   constructor(scope: Construct, id: string, props: LakeEnforcementProps) {
     super(scope, id);
     const input = new Input(this.node.path);

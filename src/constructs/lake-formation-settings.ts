@@ -3,11 +3,12 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import { CfnDataLakeSettings, CfnDataLakeSettingsProps } from 'aws-cdk-lib/aws-lakeformation';
 import { Construct } from 'constructs';
 import { LakeFormationChecks } from './lake-formation-checks';
-import { comparePrincipals, describePrincipal, isIamIdentity, isOutside } from '../catalog';
 import { atSynth, checkNowAndAtSynth, isAlways, onlyIf, Symbols, waitFor, whenNeedsExist } from './private/cdk';
 import { registerAdministrator } from './private/definitions/prerequisites';
 import { Grantee } from './private/iam/grantee';
 import { Input, received } from './private/input';
+import { ENFORCE_FIX } from '../analysis/wording';
+import { comparePrincipals, describePrincipal, isIamIdentity, isOutside } from '../catalog';
 
 const OPTIONS = [
   'administrators', 'readOnlyAdministrators', 'crossAccountVersion', 'iamOnlyDefaults', 'fullTableAccess',
@@ -65,7 +66,7 @@ export interface LakeFormationSettingsProps {
   /**
    * With `true`, new databases and tables are given to `IAM_ALLOWED_PRINCIPALS`, so that IAM alone controls them.
    *
-   * Do not rely on `false`. It appends an empty list to the defaults, which very likely clears nothing, so synth warns.
+   * `false` is refused, because CloudFormation would append an empty list to the defaults, which clears nothing.
    * Use a `LakeEnforcedDefaults` instead.
    *
    * @default - not set here; a new account has it on
@@ -117,8 +118,12 @@ export class LakeFormationSettings extends Resource {
     });
     const [iamOnly, fullTableAccess] = (['iamOnlyDefaults', 'fullTableAccess'] as const)
       .map((what) => props[what] === undefined ? undefined : input.flag(what, props[what]));
+    if (iamOnly === false) {
+      input.refuse('iamOnlyDefaults turns nothing off, received false. Remove it. For new databases, add a '
+        + `LakeEnforcedDefaults. For one that exists: ${ENFORCE_FIX}`);
+    }
     const toIam = { principal: { dataLakePrincipalIdentifier: 'IAM_ALLOWED_PRINCIPALS' }, permissions: ['ALL'] };
-    const defaults = iamOnly === undefined ? undefined : iamOnly ? [toIam] : [];
+    const defaults = iamOnly ? [toIam] : undefined;
     checkNowAndAtSynth(this, () => this.checkOneKindEach(input, admins ?? [], readOnlyAdmins ?? []));
 
     const settings = new CfnDataLakeSettings(this, 'Resource', {

@@ -5,8 +5,9 @@ import { doubted, newRight, Reason, Right } from './right';
 import { isTable, linkOf, Subject, Subjects } from './subjects';
 import { groupBy, IAM_ALLOWED_PRINCIPALS, placeName, tableBucketOf } from '../../catalog';
 import {
-  coexist, Declared, DefaultControl, isDeployedWith, isInForceFor, isLink, isResource, Lake, Settings, Site,
+  coexist, Declared, DefaultControl, isDeployedWith, isInForceFor, isLink, isResource, Lake, Settings, Site, siteIn,
 } from '../model';
+import { Template } from '../template';
 
 /** Who decides on the use of a database or table. */
 export type Control =
@@ -33,9 +34,11 @@ const placeOfSite = ({ place }: Site): string => placeName(place);
  */
 export class IamControl {
   private readonly settings: Map<string, Settings[]>;
+  private readonly templatesByAccount: Map<string, Template[]>;
 
   constructor(private readonly lake: Lake, private readonly subjects: Subjects, private readonly locations: Locations) {
     this.settings = groupBy(lake.settings, placeOfSite);
+    this.templatesByAccount = groupBy(lake.templates, ({ place }) => place.account);
   }
 
   /** The rights of IAM_ALLOWED_PRINCIPALS that no grant lists. */
@@ -55,7 +58,7 @@ export class IamControl {
    * @param given a site whose conditions are taken to hold
    */
   public controlBy(rights: readonly Right[], subject: Subject, given?: Site): Control {
-    const isShown = this.holderOf(subject) !== undefined || this.isEnforced(subject);
+    const isShown = this.holderOf(subject) !== undefined || this.isOff(subject);
     // A hybrid location leaves to IAM only what IAM_ALLOWED_PRINCIPALS holds.
     if (isShown && rights.every(({ because }) => because[0].basis === 'location')) return { by: 'lake-formation' };
     if (this.locations.mayBeHybrid(subject)) return { by: 'both' };
@@ -96,6 +99,22 @@ export class IamControl {
     }));
   }
 
+  /**
+   * The right that IAM_ALLOWED_PRINCIPALS may have on a table of the inputs' own accounts that another app makes. No
+   * input shows it, so no listing has it. A promise that someone cannot read the table must still count it.
+   */
+  public unshownRightOn(table: Subject): Right | undefined {
+    if (!isTable(table) || this.holderOf(table) || this.isOff(table)) return undefined;
+    const template = this.templatesByAccount.get(table.object.catalogId)?.[0];
+    const name = template?.source.stackName ?? 'settings';
+    return template && mayRead({ basis: 'default', site: siteIn(template, name) }, { kind: 'made-elsewhere' });
+  }
+
+  /** Whether it is enforced, or the app says that it is. What the inputs themselves give the group still counts. */
+  private isOff(subject: Subject): boolean {
+    return this.isEnforced(subject) || this.lake.migration.assumptionOf(subject) !== undefined;
+  }
+
   /** What creates or lists the subject, or else its database. */
   private holderOf(subject: Subject): Declared | undefined {
     return subject.definition ?? this.subjects.databaseOf(subject).definition;
@@ -107,7 +126,7 @@ export class IamControl {
     if (!found || found.control === 'lake-formation' || this.isEnforced(subject)) return [];
     const isSure = found.control === 'iam';
     // Seeing a link shows no data, and a doubt here would hide every missing DESCRIBE.
-    if (!isSure && linkOf(subject)) return [];
+    if (!isSure && (linkOf(subject) || this.isOff(subject))) return [];
     const doubts: Doubt[] = isSure ? [] : [{ kind: 'account-default', of: isTable(subject) ? 'Table' : 'Database' }];
     const more = { doubts, isImplicit: !isSure && !isTable(subject) };
     return [newRight(IAM_ALLOWED_PRINCIPALS, permissionsOf(subject), { basis: 'default', site: found.site }, more)];
@@ -119,7 +138,7 @@ export class IamControl {
    * @see https://docs.aws.amazon.com/lake-formation/latest/dg/hybrid-access-workflow.html
    */
   private byHybridMode(subject: Subject): Right[] {
-    if (!isTable(subject) || !this.locations.mayBeHybrid(subject) || this.isEnforced(subject)) return [];
+    if (!isTable(subject) || !this.locations.mayBeHybrid(subject) || this.isOff(subject)) return [];
     // An account lists whether IAM still holds a table.
     const holder = this.holderOf(subject);
     if (holder && !isResource(holder)) return [];

@@ -1,15 +1,14 @@
 import { Doubt } from './doubt';
 import { FilePatterns, isGivenByInputs } from './file-patterns';
-import { bucketAt, GET_OBJECT, GET_TABLE_DATA, s3TableOf, Verdict } from './iam';
+import { bucketAt, GET_OBJECT, GET_TABLE_DATA, LAKE_FORMATION, s3TableOf, Verdict } from './iam';
 import { AccessModel } from './model';
 import { doubted, newRight, Right } from './right';
 import { Subject } from './subjects';
 import {
-  ANY_FILE, authorize, fileArnAt, generated, isIamIdentity, matchesResource, opaque, OTHER_FILE, ownerOf,
-  parsePrincipal, PolicyResource, PolicySet, Principal, principalId, remember, ResourceStatement, s3PathOf, Statement,
-  uniqueBy,
+  ANY_FILE, authorize, fileArnAt, generated, isForOutput, isIamIdentity, matchesResource, opaque, OTHER_FILE, ownerOf,
+  parsePrincipal, PolicyResource, PolicySet, Principal, principalId, remember, ResourceStatement, s3PathOf, uniqueBy,
 } from '../../catalog';
-import { asTable, PlacedPolicy, PlacedStatement, siteKey } from '../model';
+import { asTable, Lake, PlacedPolicy, PlacedStatement, siteKey } from '../model';
 
 /** A bucket that no policy names, so that only a statement on every bucket takes it in. */
 const OTHER_BUCKET = `s3://${generated('other bucket', '*')}`;
@@ -48,15 +47,15 @@ export class FileReaders {
   private readonly byDatabase = new Map<string, KeyedReaders>();
   private readonly dataBuckets = new Map<string, string[]>();
   private readonly elsewhere = new Map<string, KeyedReaders>();
-  private readonly onlyReadsResults = new WeakSet<Right>();
   private readonly partition: string;
 
-  /** Lake Formation itself reads as these, for its grantees. */
+  /** Only Lake Formation reads as these, for its grantees. */
   private readonly locationRoles: ReadonlySet<string>;
 
   constructor(private readonly model: AccessModel) {
     const { locations, templates } = model.lake;
-    this.locationRoles = new Set(locations.map(({ roleArn = '' }) => principalId(parsePrincipal(roleArn))));
+    this.locationRoles = new Set(locations.map(({ roleArn = '' }) => parsePrincipal(roleArn))
+      .filter((role) => isOnlyForLakeFormation(model.lake, role)).map(principalId));
     this.partition = templates[0]?.place.partition ?? 'aws';
   }
 
@@ -67,13 +66,18 @@ export class FileReaders {
       case 'table-bucket': return this.inStore(this.inTableBucket(table));
       case 'stated': {
         const addresses = [...files.addresses, ...asTable(table.definition)?.partitionAddresses ?? []];
-        return together(addresses.flatMap((address) => this.at(address, table)));
+        return together(addresses.flatMap((address) => this.at(address, ownerOf(table.object))));
       }
       case 'unread': {
         const key = `${this.model.subjects.databaseOf(table).id} ${table.object.kind}`;
         return remember(this.byDatabase, key, () => this.whereverItLies(table, files.databaseAddress));
       }
     }
+  }
+
+  /** @param owner the account that the bucket is taken to be in, unless the inputs show another */
+  public ofFolder(address: string, owner: string): readonly Right[] {
+    return together(this.at(address, owner)).rights;
   }
 
   /**
@@ -94,7 +98,7 @@ export class FileReaders {
     ];
     const isCreated = database.definition !== undefined;
     const { key, rights } = together([
-      ...[...new Set([...likely, ...mayExist ? [OTHER_BUCKET] : []])].flatMap((address) => this.at(address, table)),
+      ...[...new Set([...likely, ...mayExist ? [OTHER_BUCKET] : []])].flatMap((address) => this.at(address, ownerOf(table.object))),
       ...mayExist && (!isCreated || likely.length === 0) ? [this.inAnyBucket(table, isCreated)] : [],
     ]);
     return { key: `unread ${key}`, rights: rights.map((right) => doubted(right, { kind: 'unread-location' })) };
@@ -117,16 +121,16 @@ export class FileReaders {
       const named = this.patternsOf(GET_OBJECT).all.flatMap(({ text, isOfAws }) => isOfAws ? [] : addressMatching(text));
       const addresses = [...new Set([OTHER_BUCKET, ...named])].filter((address) =>
         !CDK_ASSETS.test(s3PathOf(address)?.bucket ?? '') && (includesCreated || storage.bucketsAt(address).length === 0));
-      return together(addresses.flatMap((address) => this.at(address, table)).map(({ key, rights }) =>
-        ({ key, rights: rights.filter((right) => !this.onlyReadsResults.has(right)) })));
+      return together(addresses.flatMap((address) => this.at(address, ownerOf(table.object))).map(({ key, rights }) =>
+        ({ key, rights: rights.filter((right) => !right.isForOutput) })));
     });
   }
 
-  private at(address: string, table: Subject): KeyedReaders[] {
+  private at(address: string, owner: string): KeyedReaders[] {
     const [anyFile, otherFile] = [ANY_FILE, OTHER_FILE].map((file) => fileArnAt(address, this.partition, file));
     if (anyFile === undefined || otherFile === undefined) return [];
     const { lake } = this.model;
-    const resource = bucketAt(lake, address, ownerOf(table.object));
+    const resource = bucketAt(lake, address, owner);
     const buckets = lake.storage.bucketsAt(address);
     const likelyFile = buckets[0]?.likelyName && anyFile.replace(buckets[0].name, buckets[0].likelyName);
     return [GET_OBJECT, ...buckets.some(({ isVersioned }) => isVersioned) ? GET_VERSION : []]
@@ -181,11 +185,10 @@ export class FileReaders {
     const { site, unread } = statements.find((each) => !each.unread) ?? statements[0] ?? {};
     if (!site) return undefined;
     const doubts: Doubt[] = [unread ? { kind: 'unread-policy', unread } : { kind: 'files' }];
-    const right = newRight(principal, ['SELECT'], { basis: own.length > 0 ? 'policy' : 'bucket', site }, { route: 'files', doubts });
     const others = (): PlacedStatement[] => caller.policies.naming(action).filter((each) =>
       each.effect !== 'Deny' && isOwn(each) && matchesResource(each.resources, anyFile) !== 'different');
-    if (statements.every(isForResults) && others().every(isForResults)) this.onlyReadsResults.add(right);
-    return right;
+    const more = { route: 'files' as const, doubts, isForOutput: statements.every(isForOutput) && others().every(isForOutput) };
+    return newRight(principal, ['SELECT'], { basis: own.length > 0 ? 'policy' : 'bucket', site }, more);
   }
 
   private patternsOf(action: string): FilePatterns {
@@ -217,11 +220,8 @@ function addressMatching(pattern: string): string[] {
   return path ? [`s3://${path.bucket}/${path.folder}`] : [];
 }
 
-/**
- * AWS's policy for Athena's results names this action, and so does this library's. `grantRead` and `grantReadWrite` do not.
- *
- * @see https://docs.aws.amazon.com/athena/latest/ug/cross-account-permissions.html
- */
-function isForResults({ actions, resources }: Statement): boolean {
-  return actions.patterns.includes('s3:ListMultipartUploadParts') && !resources.patterns.includes('*');
+/** Whether a role trusts Lake Formation alone, or is made elsewhere, where that is looked after. */
+function isOnlyForLakeFormation({ roles }: Lake, role: Principal): boolean {
+  return (roles.find(role)?.trust ?? []).every(({ effect, identities, services, isForOthers }) => effect === 'Deny'
+    || (!isForOthers && identities.length === 0 && services.every((service) => service.startsWith(LAKE_FORMATION))));
 }

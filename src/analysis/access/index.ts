@@ -10,6 +10,7 @@ export { LAKE_FORMATION, mayCallAny, mayUseKey, trustsLakeFormation } from './ia
 export * from './links';
 export { bestOf, merged, uncovered } from './merging';
 export * from './model';
+export * from './open-output';
 export * from './path';
 export * from './queries';
 export * from './regrants';
@@ -22,4 +23,6 @@ export { iamStep } from './steps/iam-step';
 export { isUnmade, tablesMadeIn } from './steps/object-step';
 export * from './subjects';
 export * from './tag-index';
+export * from './tag-reach';
 export * from './tagged-data';
+export * from './undone-limits';

@@ -51,7 +51,7 @@ export class AccessModel {
   public readonly tagging: Tagging;
   public readonly regrants: Regrants;
   public readonly locations: Locations;
-  private readonly iamControl: IamControl;
+  public readonly iamControl: IamControl;
   private readonly granted: NamedGrantRights;
   private readonly scripted: ReadonlySet<Site>;
   private readonly implicit: ImplicitRights;
@@ -62,7 +62,7 @@ export class AccessModel {
 
   /** The ids of the accounts that hold a grant, and of the groups that stand for everyone in an account. */
   private readonly recipients: ReadonlySet<string>;
-  private readonly everyone: readonly string[];
+  public readonly everyone: readonly string[];
 
   private constructor(public readonly lake: Lake, isWaryOfTags: boolean) {
     const grants = [...lake.grants, ...lake.scriptedGrants];

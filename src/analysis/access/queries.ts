@@ -3,11 +3,11 @@ import { Links } from './links';
 import { AccessModel } from './model';
 import { viewStepsFor } from './path';
 import { grantOf, isOnlyDescribe, isStated, Right } from './right';
-import { routesKeyOf } from './rights';
+import { fileReadersOf } from './rights';
 import { IdentityOptions, ShareStep, Step, TargetStep } from './step';
 import { storageStep } from './steps/data-steps';
 import { nameThrough } from './steps/follow-links';
-import { shareSteps, targetStep } from './steps/grant-steps';
+import { shareInOtherRegion, shareSteps, targetStep } from './steps/grant-steps';
 import { identitySteps, needsOf } from './steps/identity-steps';
 import { describeStep, linkStep, noLinkStep } from './steps/link-steps';
 import { linkOf, Subject, subjectId } from './subjects';
@@ -94,7 +94,7 @@ export class Queries {
         control: model.controlOf(table).by,
         buckets,
         locations: files.kind === 'stated' && model.locations.over(table).map(siteKey),
-        readers: routesKeyOf(model, table),
+        readers: fileReadersOf(model).of(table).key,
       });
     });
   }
@@ -148,6 +148,11 @@ export class Queries {
   public grantStepsOf(right: Right, principal: Principal, subject: Subject): [ShareStep[], [TargetStep]] {
     const need = { principal, account: accountOf(principal, right, subject), subject, permissions: ['SELECT'] };
     return [shareSteps(this.model, need, [right]), [targetStep(this.model, need, [right])]];
+  }
+
+  /** A step where the owner shares a table's database with a grant's account, but only in another Region. */
+  public misplacedShareOf({ place }: Grant, table: Subject): ShareStep[] {
+    return shareInOtherRegion(this.model, place.account, table, 'SELECT');
   }
 
   /**

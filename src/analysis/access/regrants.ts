@@ -2,8 +2,8 @@ import { Holders, mayReceiveShares } from './holders';
 import { doubted, grantOf, Reason, Right } from './right';
 import { objectsOf, Subject, subjectId, Subjects } from './subjects';
 import {
-  ALL_COLUMNS, areColumnsUnclear, certainRemainder, compare, groupBy, isKnown, isLiteral, isNarrower, Located, ownerOf,
-  passedOn, remainder, remember, tableOf, TagCondition,
+  ALL_COLUMNS, append, areColumnsUnclear, certainRemainder, compare, groupBy, isKnown, isLiteral, isNarrower, Located,
+  ownerOf, passedOn, remainder, remember, tableOf, TagCondition,
 } from '../../catalog';
 import { Grant, isResource, isShare, KnownGrant, Lake, Site } from '../model';
 
@@ -27,6 +27,7 @@ export class Regrants {
   private readonly tagShares: readonly KnownGrant[];
   /** The databases that the inputs share with anyone. */
   private readonly shared = new Set<string>();
+  private readonly sharesByName = new Map<string, KnownGrant[]>();
   private readonly offers = new Map<string, Map<string, Right[]>>();
 
   constructor(lake: Lake, private readonly subjects: Subjects, rightsFrom: (shares: readonly Grant[]) => GrantRights) {
@@ -34,7 +35,9 @@ export class Regrants {
     this.shares = rightsFrom(shares);
     this.tagShares = shares.filter(isKnown).filter((share) => share.object.tags && isShare(share));
     for (const grant of lake.knownGrants) {
-      if (grant.object.database !== undefined && isShare(grant)) this.shared.add(subjects.databaseOf(grant).id);
+      if (grant.object.database === undefined || !isShare(grant)) continue;
+      this.shared.add(subjects.databaseOf(grant).id);
+      append(this.sharesByName, `${grant.principal.account} ${grant.object.catalogId} ${grant.object.database}`, grant);
     }
   }
 
@@ -45,6 +48,13 @@ export class Regrants {
     // A consumer with CREATE_TABLE can create a table in the owner's catalog.
     const isOwners = ({ definition }: Subject): boolean => definition !== undefined && !isForeign(definition, subject);
     return isOwners(subject) || isOwners(database) || this.shared.has(database.id);
+  }
+
+  /** The owner's share with an account of a database of the same name, where the inputs know of none in this Region. */
+  public shareInOtherRegion(account: string, subject: Subject): KnownGrant | undefined {
+    if (this.sharesByName.size === 0 || this.showsOwnerOf(subject)) return undefined;
+    return this.sharesByName.get(`${account} ${subject.object.catalogId} ${subject.object.database}`)
+      ?.find(({ region }) => compare(region, subject.region) === 'different');
   }
 
   /** The rights that the owner may give an account on a subject. */

@@ -12,9 +12,12 @@ import { Grant, Site } from '../model';
  * - `iam-only`: IAM_ALLOWED_PRINCIPALS holds it, so IAM alone decides.
  * - `files`: IAM lets it read the table's files.
  * - `view`: it can read a view that runs as another role.
+ * - `results`: it can read the results of another principal's queries.
+ * - `same-files`: it is granted another table over the same files.
+ * - `made-again`: its grant by tags reaches the table once that is made again, without its own tags.
  * - `unread`: something in the inputs may make grants that they do not show.
  */
-export type Route = 'grant' | 'iam-only' | 'files' | 'view' | 'unread';
+export type Route = 'grant' | 'iam-only' | 'files' | 'view' | 'results' | 'same-files' | 'made-again' | 'unread';
 
 export type Basis =
   | 'grant' | 'share' | 'tag' | 'data-filter' | 'link' | 'administrator' | 'creator' | 'default' | 'policy'
@@ -40,6 +43,8 @@ export interface Right extends Privileges {
    * columns leaves out, or it names a database link.
    */
   readonly obstacle?: 'not-shared' | 'other-columns' | 'names-link';
+  /** Set on a right to files that only a statement for an engine's own output gives. */
+  readonly isForOutput?: boolean;
   /** Whether it comes with another role or grant, and is not written down for this object. */
   readonly isImplicit?: boolean;
 }
@@ -79,6 +84,11 @@ export function isOnlyDescribe({ permissions }: Right): boolean {
 /** Whether a right is a permission in Lake Formation on its subject, and no way past it. */
 export function isPermission({ route }: Right): boolean {
   return route === 'grant' || route === 'iam-only';
+}
+
+/** Whether a right is listed only for what its holder's own permissions leave out, and so is that holder's alone. */
+export function isExtra({ route }: Right): boolean {
+  return route === 'results' || route === 'same-files' || route === 'made-again';
 }
 
 /**

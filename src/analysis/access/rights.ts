@@ -1,9 +1,14 @@
 import { Cells } from './cells';
+import { TableClasses } from './classes/tables';
 import { Doubt } from './doubt';
+import { ExtraReaders } from './extra-readers';
 import { FileReaders, KeyedReaders } from './file-readers';
 import { heldBy } from './holders';
+import { MadeAgain } from './made-again';
 import { AccessModel, Search } from './model';
-import { doubted, grantOf, isDeployers, newRight, passesTo, Right } from './right';
+import { QueryResults } from './query-results';
+import { doubted, grantOf, isDeployers, isPermission, newRight, passesTo, Right } from './right';
+import { SameFiles } from './same-files';
 import { isTable, linkOf, Subject } from './subjects';
 import { ViewReaders } from './view-readers';
 import {
@@ -21,7 +26,12 @@ export interface Reader extends Cells {
   readonly right: Right;
 }
 
-const otherRoutes = new WeakMap<AccessModel, ReadonlyArray<FileReaders | ViewReaders>>();
+interface OtherRoute {
+  of(table: Subject): KeyedReaders;
+}
+
+const otherRoutes = new WeakMap<AccessModel, OtherRoute[]>();
+const fileReaders = new WeakMap<AccessModel, FileReaders>();
 
 /** Who reaches a subject, each with its route. Every list of readers is a selection from this. */
 export function rightsOn(model: AccessModel, subject: Subject, search: Search = {}): Right[] {
@@ -29,21 +39,39 @@ export function rightsOn(model: AccessModel, subject: Subject, search: Search = 
   return [...model.permissionsOn(subject, search), ...others, ...heldBy(inBlindSpots(model, subject), search.holders)];
 }
 
-/** Equal for tables that have the same readers by files and by views. */
+/** Equal for tables that have the same readers by the routes that are no permission on them. */
 export function routesKeyOf(model: AccessModel, table: Subject): string {
   return pastPermissions(model, table).map(({ key }) => key).join('\n');
 }
 
-function pastPermissions(model: AccessModel, subject: Subject): KeyedReaders[] {
+export function fileReadersOf(model: AccessModel): FileReaders {
+  return remember(fileReaders, model, () => new FileReaders(model));
+}
+
+/** The readers of a table by each of those routes. */
+export function pastPermissions(model: AccessModel, subject: Subject): KeyedReaders[] {
   if (!isTable(subject)) return [];
-  return remember(otherRoutes, model, () => [new ViewReaders(model), new FileReaders(model)])
-    .map((readers) => readers.of(subject));
+  return remember(otherRoutes, model, () => routesOf(model)).map((readers) => readers.of(subject));
+}
+
+function routesOf(model: AccessModel): OtherRoute[] {
+  const files = fileReadersOf(model);
+  const results = new QueryResults(model, files);
+  const classOf = (table: Subject): string =>
+    (model.grantsNaming(table).length === 0 && TableClasses.of(model).keyOf(table, true)) || table.id;
+  return [
+    new ViewReaders(model),
+    files,
+    new ExtraReaders(model, new SameFiles(model)),
+    new ExtraReaders(model, new MadeAgain(model)),
+    ...results.isShared ? [new ExtraReaders(model, results, classOf)] : [],
+  ];
 }
 
 /** Every right that does or may read any of the cells. A grant that only lacks its share counts as one that may. */
 export function readersOf(model: AccessModel, cells: readonly Cells[]): Reader[] {
-  return cells.flatMap((cell) =>
-    rightsOn(model, cell.subject, { isWide: true }).flatMap((right) => reading(right, cell) ?? []));
+  return cells.flatMap((cell) => rightsOn(model, cell.subject, { isWide: true })
+    .concat(model.iamControl.unshownRightOn(cell.subject) ?? []).flatMap((right) => reading(right, cell) ?? []));
 }
 
 /** Those of the readers that are, or may be, one principal. For an account or a group, any of its members counts. */
@@ -93,7 +121,7 @@ export function reading({ obstacle, ...held }: Right, cell: Cells): Reader | und
 
 /** A grant by other values of a key reads nothing that carries these. Only partition keys go with any column. */
 function mayReachTagged(right: Right, table: Subject, tags: readonly TagCondition[]): boolean {
-  const granted = right.route === 'view' ? undefined : grantOf(right)?.object?.tags;
+  const granted = !isPermission(right) ? undefined : grantOf(right)?.object?.tags;
   return !granted || !areDisjoint(granted, tags) || (asTable(table.definition)?.partitionKeys.length ?? 0) > 0;
 }
 

@@ -65,7 +65,7 @@ export interface DescribeStep extends StepBase {
 
 export interface ShareStep extends StepBase {
   readonly piece: 'share';
-  readonly cause: 'direct' | 'to-account' | 'unread-owner' | 'not-shared';
+  readonly cause: 'direct' | 'to-account' | 'unread-owner' | 'other-region' | 'iam-only' | 'not-shared';
   readonly subject: Subject;
   readonly recipient: string;
   readonly permission: string;

@@ -21,6 +21,7 @@ export class Tagging {
 
   private carriers?: Map<string, Subject[]>;
   private readonly attachedKeys = new Set<string>();
+  private readonly keysWithUnknownValues = new Set<string>();
   private readonly definedKeys: ReadonlySet<string>;
   /** Those that a grant lets someone else attach. */
   private readonly delegatedKeys: ReadonlySet<string>;
@@ -30,7 +31,10 @@ export class Tagging {
       const { object, region } = association;
       if (object) append(this.bySubject, subjectId({ object: object.table === undefined ? object : tableOf(object), region }), association);
       if (!object || isOpaque(`${object.database}${object.table}`)) this.unsettled.push(association);
-      for (const tag of association.tags) this.attachedKeys.add(tagId({ object: tag, region }));
+      for (const tag of association.tags) {
+        this.attachedKeys.add(tagId({ object: tag, region }));
+        if (tag.tags?.[0].values.some(isOpaque)) this.keysWithUnknownValues.add(tag.tags[0].key);
+      }
     }
     this.definedKeys = new Set(lake.declared.filter(({ type }) => type === 'tag').map((tag) => tagId(tag)));
     const delegations = lake.knownGrants.filter(({ object, permissions, isImplicit }) =>
@@ -56,16 +60,28 @@ export class Tagging {
   }
 
   /** The databases or tables that surely match an expression, on some column at least. */
-  public carriersOf({ object: { tags = [], kind, catalogId }, region }: Located): Subject[] {
+  public carriersOf(expression: Located): Subject[] {
+    const { tags = [] } = expression.object;
+    return this.meetingRarest(expression, tags).filter((each) => !isNone(this.match(each, tags, false).certain));
+  }
+
+  /** All that may match an expression, and some that do not. Undefined where others attach each of its keys. */
+  public possibleCarriersOf(expression: Located): Subject[] | undefined {
+    const owned = (expression.object.tags ?? []).filter(({ key }) => this.isOwned(expression, key));
+    if (owned.length === 0 || this.unsettled.some(({ object }) => !object)) return undefined;
+    const isOpen = ({ key, values }: TagCondition): boolean => this.keysWithUnknownValues.has(key) || values.some(isOpaque);
+    return this.meetingRarest(expression, owned.map((each) => isOpen(each) ? { ...each, values: ['*'] } : each));
+  }
+
+  /** An object must meet every condition, so those that meet the rarest are all that need be tried. */
+  private meetingRarest({ object: { kind, catalogId }, region }: Located, conditions: readonly TagCondition[]): Subject[] {
     const byValue = this.carriers ??= this.indexCarriers();
     const listsOf = ({ key, values }: TagCondition): Subject[][] => values.map((value) => byValue.get(`${key}\n${value}`) ?? []);
     const sizeOf = (lists: Subject[][]): number => lists.reduce((sum, { length }) => sum + length, 0);
-    // An object must meet every condition, so those that meet the rarest are all that need be tried.
-    const [rarest = []] = tags.map(listsOf).sort((a, b) => sizeOf(a) - sizeOf(b));
+    const [rarest = []] = conditions.map(listsOf).sort((a, b) => sizeOf(a) - sizeOf(b));
     return [...new Set(rarest.flat())]
       .filter((each) => isTable(each) === (kind === 'tagged-tables'))
-      .filter((each) => each.object.catalogId === catalogId && each.region === region)
-      .filter((each) => !isNone(this.match(each, tags, false).certain));
+      .filter((each) => each.object.catalogId === catalogId && each.region === region);
   }
 
   /** With `isWary`, it also doubts what another app may have tagged otherwise. */

@@ -1,9 +1,9 @@
-import { describeColumns, describeObject, isAll, listOf, Located, Match, Principal, uniqueBy } from '../../catalog';
-import { AccessModel, cellsOf, Doubt, passesTo, Reader, readersOf, Right } from '../access';
+import { describeObject, Located, Match, Principal, uniqueBy } from '../../catalog';
+import { AccessModel, cellsOf, passesTo, readersOf } from '../access';
 import { Finding, RuleEntry } from '../findings';
 import { PrincipalIndex, Site, siteKey } from '../model';
 import { mistakeIn } from '../search';
-import { describeDoubts, describeReasons, labelWithAccount, nameOfSubject } from '../wording';
+import { describeReader, fixForReader } from '../wording';
 
 const BROKEN: RuleEntry = {
   name: 'guardrail-broken',
@@ -33,38 +33,6 @@ interface Guardrail {
   readonly allowed: readonly Principal[];
 }
 
-/** "role intern of 444455556666 can read sales.customers (only email), because of Eu/Sales". */
-export function describeReader({ subject, right }: Reader): string {
-  const { principal, permissions, columns, because, doubts } = right;
-  const what = `${nameOfSubject(subject)}${isAll(columns) ? '' : ` (${describeColumns(columns)})`}`;
-  const verb = doubts.length > 0 ? 'may be able to read' : 'can read';
-  const notes = describeDoubts(doubts);
-  if (!permissions.includes('SELECT')) notes.unshift("INSERT and DELETE also read a table's files");
-  const why = `${describeReasons(because)}${notes.length > 0 ? `: ${listOf(notes)}` : ''}`;
-  return `${labelWithAccount(principal)} ${verb} ${what}, because of ${why}`;
-}
-
-/** @param allow how to let the reader read */
-function fixFor({ route, principal, because: [{ basis }], doubts }: Right, allow: string): string {
-  const acknowledge = 'If you know that it opens nothing, acknowledge this finding there.';
-  const has = (kind: Doubt['kind']): boolean => doubts.some((doubt) => doubt.kind === kind);
-  if (route === 'files') {
-    const narrow = has('unread-policy') ? 'Create the policy in this app, or deny it these files'
-      : `${has('unread-location') ? "Give the table's or its database's location, or take" : 'Take'} these files out of the policy`;
-    return `${narrow}${principal.kind === 'iam-group' ? '' : `, or ${allow}`}. ${acknowledge}`;
-  }
-  switch (basis) {
-    case 'bucket': return 'Register the table bucket with a LakeRegisteredTableBucket, once its readers have their grants.';
-    case 'default': return 'Add a LakeEnforcement of the database, or create it with createTableDefaultPermissions: [].';
-    case 'location': return `Once its readers have their grants, add a LakeEnforcement of the database. ${acknowledge}`;
-    case 'resource': return `Make its grants with this library or with L1s of this app. ${acknowledge}`;
-    default:
-  }
-  const isOfTags = has('guarded-tags') || has('unknown-tags');
-  const settle = isOfTags ? ' Or settle the tags, by attaching them in this app.' : '';
-  return `Narrow or remove the grant, or ${allow}.${settle}`;
-}
-
 /** A doubt fails it as a breach does. The role that creates a table is no reader of it here, since no grant makes it one. */
 export function checkGuardrail(model: AccessModel, { constructPath, site, guarded, allowed }: Guardrail): Finding[] {
   const mistake = mistakeIn(model, guarded);
@@ -83,9 +51,10 @@ export function checkGuardrail(model: AccessModel, { constructPath, site, guarde
     const has = (match: Match): boolean => candidates.some((each) => passesTo(each, principal, subject) === match);
     if (has('same') || (basis === 'creator' && at === subject.definition)) return [];
     const isSure = doubts.length === 0 && !has('unknown');
-    const fix = fixFor(reader.right, `add the principal to the allowedReaders of ${constructPath}`);
+    const fix = fixForReader(reader.right, `add the principal to the allowedReaders of ${constructPath}`);
     const message = `${constructPath} limits who reads ${describeObject(guarded.object)}, and ${describeReader(reader)}.`;
-    return { rule: (isSure ? BROKEN : UNDECIDED).name, severity: 'error', at, message, fix };
+    const where = doubts.some(({ kind }) => kind === 'made-elsewhere') ? { at: site, constructPath } : { at };
+    return { rule: (isSure ? BROKEN : UNDECIDED).name, severity: 'error', ...where, message, fix };
   });
   // A grant that surely breaks it needs no second finding for what it only may.
   const broken = findings.filter(({ rule }) => rule === BROKEN.name);

@@ -1,4 +1,3 @@
-import { describeReader } from './guardrail';
 import {
   ALL_COLUMNS, describeColumns, describeObject, listOf, Located, ownerOf, Principal, QUERY_CALL, tableOf,
 } from '../../catalog';
@@ -8,7 +7,7 @@ import {
 } from '../access';
 import { asTable } from '../model';
 import { accountsOf, mistakeIn } from '../search';
-import { anySiteOf, describeRight, nameOfSubject, wordFix, wordStep } from '../wording';
+import { anySiteOf, describeReader, describeRight, nameOfSubject, wordFix, wordStep } from '../wording';
 
 /** Why it is not certain that Lake Formation gives the principal none of the data. A missing link or IAM policy protects nothing. */
 export function whyMayRead(model: AccessModel, principal: Principal, data: Located): string[] {

@@ -112,6 +112,16 @@ export interface Workload extends Use {
   readonly usesLakeCredentials?: boolean;
 }
 
+/** An Athena workgroup. */
+export interface WorkGroup extends Site {
+  readonly arn: string;
+  /** Whether Athena keeps the results of its queries itself. */
+  readonly hasManagedResults: boolean;
+  readonly resultsAddress?: string;
+  /** Whether a caller cannot send results elsewhere. */
+  readonly isEnforced: boolean;
+}
+
 export function isLink(declared: Declared): declared is Link {
   return declared.type === 'link';
 }

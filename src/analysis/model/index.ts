@@ -1,4 +1,5 @@
 export * from './entities';
+export * from './intents';
 export * from './kms-keys';
 export * from './lake';
 export * from './migration';

@@ -1,11 +1,11 @@
 import { Definitions } from './definitions';
 import {
   Administrator, asTable, Database, Declared, Grant, isLink, KnownGrant, Link, RegisteredLocation, Settings, Table,
-  TableBucket, TagAssociation, Use, Workload,
+  TableBucket, TagAssociation, Use, WorkGroup, Workload,
 } from './entities';
 import { GrantIndex, pathOf, pathWithin } from './grant-index';
 import { CatalogEncryption, KeyAlias, KmsKey, KmsKeys } from './kms-keys';
-import { Enforcement, Migration, OptIn } from './migration';
+import { AssumedEnforcement, Enforcement, Migration, OptIn } from './migration';
 import { IamContents, Roles } from './roles';
 import { BlindSpot, coexist, Resource, Site } from './site';
 import { Storage, StorageContents } from './storage';
@@ -45,12 +45,14 @@ export interface Contents extends IamContents, StorageContents {
   readonly administrators: readonly Administrator[];
   readonly importedLinks?: readonly Link[];
   readonly enforcements?: readonly Enforcement[];
+  readonly assumptions?: readonly AssumedEnforcement[];
   readonly optIns?: readonly OptIn[];
   readonly tableBuckets?: readonly TableBucket[];
   readonly keys?: readonly KmsKey[];
   readonly keyAliases?: readonly KeyAlias[];
   readonly catalogEncryptions?: readonly CatalogEncryption[];
   readonly workloads?: readonly Workload[];
+  readonly workGroups?: readonly WorkGroup[];
   readonly views?: readonly View[];
   /** What custom resources do through the API. No rule judges these, since CloudFormation does not hold them. */
   readonly scriptedGrants?: readonly Grant[];
@@ -84,6 +86,7 @@ export class Lake {
   public readonly keys: KmsKeys;
   public readonly catalogEncryptions: readonly CatalogEncryption[];
   public readonly workloads: readonly Workload[];
+  public readonly workGroups: readonly WorkGroup[];
   public readonly views: readonly View[];
   public readonly scriptedGrants: readonly Grant[];
   public readonly scriptedAssociations: readonly TagAssociation[];
@@ -104,12 +107,14 @@ export class Lake {
     this.settings = contents.flatMap(({ settings }) => settings);
     this.administrators = contents.flatMap(({ administrators }) => administrators);
     const enforcements = contents.flatMap((each) => each.enforcements ?? []);
-    this.migration = new Migration(enforcements, contents.flatMap(({ optIns = [] }) => optIns));
+    const assumptions = contents.flatMap((each) => each.assumptions ?? []);
+    this.migration = new Migration(enforcements, contents.flatMap(({ optIns = [] }) => optIns), assumptions);
     this.roles = new Roles(contents);
     const keyAliases = contents.flatMap((each) => each.keyAliases ?? []);
     this.keys = new KmsKeys(contents.flatMap(({ keys = [] }) => keys), keyAliases);
     this.catalogEncryptions = contents.flatMap(({ catalogEncryptions = [] }) => catalogEncryptions);
     this.workloads = contents.flatMap(({ workloads = [] }) => workloads);
+    this.workGroups = contents.flatMap(({ workGroups = [] }) => workGroups);
     this.views = contents.flatMap(({ views = [] }) => views);
     this.scriptedGrants = contents.flatMap(({ scriptedGrants = [] }) => scriptedGrants);
     this.scriptedAssociations = contents.flatMap(({ scriptedAssociations = [] }) => scriptedAssociations);

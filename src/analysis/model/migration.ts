@@ -8,6 +8,9 @@ import { Template } from '../template';
 /** The end of IAM-only control of one table, or of a database with all of its tables. */
 export type Enforcement = Use;
 
+/** The app's word that IAM-only control is off for a database, or for a whole catalog. Nothing deploys for it. */
+export type AssumedEnforcement = Use;
+
 /** A principal for whom only grants count on a database, a table or all tables, though IAM decides for others. */
 export interface OptIn extends Use {
   readonly principal: Principal;
@@ -20,9 +23,14 @@ function idOf(object: CatalogObject, region: string, principal?: Principal): str
 /** How far the inputs take things from IAM-only control to Lake Formation's. It answers only what is certain. */
 export class Migration {
   private readonly enforcementsById: Map<string, Enforcement[]>;
+  private readonly assumptionsById: Map<string, AssumedEnforcement>;
   private readonly optInsById: Map<string, OptIn[]>;
 
-  constructor(public readonly enforcements: readonly Enforcement[], public readonly optIns: readonly OptIn[]) {
+  constructor(
+    public readonly enforcements: readonly Enforcement[], public readonly optIns: readonly OptIn[],
+    public readonly assumptions: readonly AssumedEnforcement[],
+  ) {
+    this.assumptionsById = new Map(assumptions.map((each) => [idOf(each.object, each.region), each]));
     this.enforcementsById = groupBy(enforcements, ({ object, region }) => idOf(object, region));
     this.optInsById = groupBy(optIns, ({ object, region, principal }) => idOf(object, region, principal));
   }
@@ -36,6 +44,12 @@ export class Migration {
     if (this.enforcements.length === 0 || object.database === undefined) return undefined;
     const scopes = [databaseOf(object), ...object.table === undefined ? [] : [tableOf(object)]];
     return scopes.flatMap((scope) => this.enforcementsById.get(idOf(scope, region)) ?? []).find((site) => isDeployedWith(site, given));
+  }
+
+  public assumptionOf({ object, region }: Located): AssumedEnforcement | undefined {
+    if (this.assumptions.length === 0 || object.database === undefined) return undefined;
+    const scopes: CatalogObject[] = [databaseOf(object), { kind: 'catalog', catalogId: object.catalogId }];
+    return scopes.map((scope) => this.assumptionsById.get(idOf(scope, region))).find(Boolean);
   }
 
   public optInOf(principal: Principal, { object, region }: Located, given?: Site): OptIn | undefined {

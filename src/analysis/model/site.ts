@@ -38,6 +38,11 @@ export interface BlindSpot extends Site {
   readonly cause: 'code' | 'sdk-call' | 'other-template' | 'macro';
 }
 
+/** The site of something that a stack holds, and that is no resource of its template. */
+export function siteIn(template: Template, name: string): Resource {
+  return { origin: { kind: 'template', template, logicalId: name, properties: {} }, place: template.place, conditions: [] };
+}
+
 export function isResource<T extends Site>(site: T): site is T & Resource {
   return site.origin.kind === 'template';
 }

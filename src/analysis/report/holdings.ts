@@ -5,8 +5,8 @@ import {
   describeColumns, describeObject, display, isAccountOrWider, isAll, listSome, principalId, remember,
 } from '../../catalog';
 import {
-  AccessModel, Basis, GrantClasses, grantOf, isPermission, isTable, linkOf, Right, Subject, TaggedColumns, tagsOn,
-  tagsReadBy,
+  AccessModel, Basis, GrantClasses, grantOf, isExtra, isPermission, isTable, linkOf, Right, Subject, TaggedColumns,
+  tagsOn, tagsReadBy,
 } from '../access';
 import { describeReasons, describeRight } from '../wording';
 
@@ -88,6 +88,7 @@ export function describeTagsRead(right: Right, tagged: readonly TaggedColumns[])
 
 function howOf(right: Right, subject: Subject): string {
   if (right.route === 'files') return 'IAM may let it read the files, past Lake Formation';
+  if (isExtra(right)) return `May have ${describeRight(right)}`;
   const views = right.because.filter(({ basis }) => basis === 'view');
   if (right.route === 'view') return `Is granted the ${describeReasons(views)}`;
   const grant = grantOf(right);

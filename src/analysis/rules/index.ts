@@ -36,6 +36,7 @@ import { grantToAdministrator } from './principals/grant-to-administrator';
 import { identityCenterPrincipal } from './principals/identity-center-principal';
 import { principalFormat } from './principals/principal-format';
 import { roleWithoutPath } from './principals/role-without-path';
+import { moreThanAsked } from './readers/more-than-asked';
 import { readerCannotQuery } from './readers/reader-cannot-query';
 import { readerIam } from './readers/reader-iam';
 import { readerWithoutDataAccess } from './readers/reader-without-data-access';
@@ -73,7 +74,7 @@ export const RULES_BY_TOPIC: Readonly<Record<string, readonly Rule[]>> = {
     grantInWrongCatalog, linkChain, tableLinkInDatabaseLink, linkShape, linkName, linkAcrossPartitions, linkPrincipal,
     renamedView,
   ],
-  'Readers': [readerIam, readerWithoutDataAccess, readerCannotQuery],
+  'Readers': [moreThanAsked, readerIam, readerWithoutDataAccess, readerCannotQuery],
   'Grants': [
     grantShape, unknownPermission, permissionMismatch, grantOptionNotGranted, catalogId, duplicateGrant,
     overlappingGrants, wildcardAsName, misspelledTable, defaultDatabase,

@@ -3,11 +3,19 @@ import { remember } from '../../catalog';
 /** The type of the construct metadata that says who asked for a link or grant. Cloud assemblies store it. */
 export const REQUESTED_BY = 'cdk-lakeformation-links:requested-by';
 
+/** That of the metadata on a grant which says what one `grants` call asked for. */
+export const INTENT = 'cdk-lakeformation-links:intent';
+
+/** That of the metadata on a stack which says that IAM-only control is off where it deploys. */
+export const ASSUMED_ENFORCED = 'cdk-lakeformation-links:assumed-enforced';
+
 /** The constructs behind a resource of a CDK app. */
 export interface Authors {
   readonly constructPath: string;
   /** For a link or grant made by this library, the paths of the constructs that asked for it. */
   readonly requestedBy: readonly string[];
+  /** The data of its `INTENT` metadata. */
+  readonly intents?: readonly unknown[];
 }
 
 /** One template, and what is known about where it deploys. */
@@ -25,6 +33,8 @@ export interface TemplateSource {
   /** For a nested stack, the resource that deploys it. */
   readonly parent?: { readonly source: TemplateSource; readonly logicalId: string };
   readonly authorsOf?: (logicalId: string) => Authors | undefined;
+  /** The data of its stack's `ASSUMED_ENFORCED` metadata. */
+  readonly assumptions?: readonly unknown[];
   /** The role that CloudFormation deploys it as, with pseudo parameters written as in `Fn::Sub`. */
   readonly deployRoleArn?: string;
   /** For a stack of a cloud assembly, the files of the stacks that the CDK deploys before it. */

@@ -31,6 +31,7 @@ export const TYPES = {
   bucketPolicy: 'AWS::S3::BucketPolicy',
   key: 'AWS::KMS::Key',
   keyAlias: 'AWS::KMS::Alias',
+  workGroup: 'AWS::Athena::WorkGroup',
   crawler: 'AWS::Glue::Crawler',
   deliveryStream: 'AWS::KinesisFirehose::DeliveryStream',
 } as const;

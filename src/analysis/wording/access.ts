@@ -1,6 +1,6 @@
 import { nameOf } from './sites';
 import { describeColumns, describeObject, describePrincipal, display, isAll, Located, Principal } from '../../catalog';
-import { ADMINISTRATOR, isTable, linkOf, Reason, Right, Subject } from '../access';
+import { ADMINISTRATOR, isTable, linkOf, Reason, Right, Route, Subject } from '../access';
 import { isResource } from '../model';
 
 /** "role analyst", "quicksight-group dashboards". */
@@ -36,6 +36,12 @@ function shortest(permissions: readonly string[]): string {
   return whole ?? permissions.filter((permission) => permission !== 'DESCRIBE' || permissions.length === 1).join(', ');
 }
 
+const EXTRA_ROUTES: Partial<Record<Route, string>> = {
+  'results': "others' query results",
+  'same-files': 'SELECT through another table',
+  'made-again': 'SELECT once it is made again',
+};
+
 /** "SELECT (all but email), grantable". */
 export function describeRight({ route, permissions, grantable, columns, rows }: Right): string {
   if (route === 'files') return 'the files in S3';
@@ -43,6 +49,7 @@ export function describeRight({ route, permissions, grantable, columns, rows }: 
   const limits = [...permissions, ...grantable].includes('SELECT')
     ? [...isAll(columns) ? [] : [describeColumns(columns)], ...rows === undefined ? [] : [`rows where ${display(rows)}`]] : [];
   const limited = limits.length > 0 ? ` (${limits.join('; ')})` : '';
+  if (route in EXTRA_ROUTES) return `${EXTRA_ROUTES[route]}${limited}`;
   if (permissions.length === 0) return `the grant option for ${shortest(grantable)}${limited}`;
   const passOn = grantable.length === 0 ? '' : shortest(grantable) === shortest(permissions) ? ', grantable' : `, grantable ${shortest(grantable)}`;
   return `${shortest(permissions)}${limited}${passOn}`;

@@ -1,5 +1,5 @@
 import { shortNameOf } from './sites';
-import { describePrincipal, display, quote, Unread } from '../../catalog';
+import { describeObject, describePrincipal, display, quote, Unread } from '../../catalog';
 import { Assumption, Doubt, PlainDoubt } from '../access';
 import { BlindSpot } from '../model';
 
@@ -8,6 +8,8 @@ const PLAIN: Record<PlainDoubt, string> = {
   'files': 'IAM lets it read the files in S3, which Lake Formation does not stop',
   'guarded-tags': 'the templates do not settle whether it carries those tags',
   'hybrid-mode': 'a location is in hybrid mode, where principals can opt in to Lake Formation',
+  'made-again': "a table that is dropped and made again loses its own tags, and takes its database's",
+  'made-elsewhere': 'another app makes the table, and nothing here shows that IAM-only control is off',
   'no-opt-in': 'its data may be in a hybrid location, where IAM decides for whoever has not opted in',
   'names-link': 'it names the link in place of the target',
   'not-shared': 'no share among the templates covers it',
@@ -44,6 +46,8 @@ function describeDoubt(doubt: Doubt): string {
     case 'blind-spot': return `${shortNameOf(doubt.site)} ${BLIND_SPOTS[doubt.site.cause]}`;
     case 'managed-elsewhere': return `the ${doubt.half} grants of ${shortNameOf(doubt.site)} are managed elsewhere`;
     case 'unread-policy': return `${describeUnread(doubt.unread)}, and may allow reading the files in S3`;
+    case 'results': return `it can read the query results of ${describePrincipal(doubt.writer)}`;
+    case 'same-files': return `it is granted ${describeObject(doubt.table.object)}, which lies over the same files`;
     case 'creator': return `with ${doubt.permission}, it holds everything on what it creates`;
     case 'membership':
       return `${describePrincipal(doubt.holder)} may or may not stand for ${describePrincipal(doubt.member)}`;

@@ -1,6 +1,7 @@
 import { describeRight, labelOf, nameOfSubject, placeOf } from './access';
 import { describeDoubts } from './doubts';
 import { Fix } from './fix';
+import { ENFORCE_FIX } from './readers';
 import { constructsBehind, nameOf } from './sites';
 import { StepContext, StepWords } from './step-words';
 import {
@@ -45,6 +46,18 @@ export function wordShareStep(step: ShareStep, what: string): StepWords {
       return {
         message: "The owner's templates are not among the inputs.",
         fix: `Add them with --env ${display(owner)}/${display(subject.region)}=<input>, or run "lakelinks verify".`,
+      };
+    case 'other-region': {
+      const { region } = step.because[0].site.place;
+      return {
+        message: `The owner shares that database in ${display(region)}, and this looks for it in ${display(subject.region)}.`,
+        fix: `Give the target its Region, ${display(region)}. If another app shares one in ${display(subject.region)} too, nothing is wrong.`,
+      };
+    }
+    case 'iam-only':
+      return {
+        message: `IAM_ALLOWED_PRINCIPALS ${answer === 'no' ? 'holds' : 'may hold'} ${what}, and then it cannot be shared.`,
+        fix: `In the owner's stack: ${ENFORCE_FIX}`,
       };
     case 'not-shared':
       return {

@@ -5,7 +5,9 @@ import { InputSource } from './document';
 import { checkNames, holdsNoNameInTemplate } from './garbled-names';
 import { MAX_BYTES, MAX_DEPTH, stacksTooDeep } from './limits';
 import { readUpTo } from './text-file';
-import { Authors, dig, isObject, itemsAt, JsonObject, REQUESTED_BY, textAt, textsAt } from '../../analysis/template';
+import {
+  ASSUMED_ENFORCED, Authors, dig, INTENT, isObject, itemsAt, JsonObject, REQUESTED_BY, textAt, textsAt,
+} from '../../analysis/template';
 import { append } from '../../catalog';
 import { InputError } from '../input-error';
 import { Deployment } from '../options';
@@ -111,10 +113,11 @@ function readStack(
   return [source, ...nested];
 }
 
-/** What a cloud assembly records of its app's constructs: their logical IDs, and their acknowledgements. */
+/** What a cloud assembly records of its app's constructs: their logical IDs, intents and acknowledgements. */
 class ConstructMetadata {
   private readonly acknowledged = new Set<string>();
   private readonly authors = new Map<string, Authors[]>();
+  private readonly assumptions = new Map<string, unknown[]>();
 
   /** @param byPath lists of metadata entries, by construct path */
   public add(byPath: unknown): void {
@@ -122,7 +125,8 @@ class ConstructMetadata {
       const constructPath = slashPath.slice(1);
       const dataOf = (type: string): unknown[] => itemsAt(listed).filter((entry) => dig(entry, 'type') === type).map((entry) => dig(entry, 'data'));
       for (const id of dataOf('aws:cdk:acknowledged-rules').filter(isObject).flatMap(Object.keys)) this.acknowledged.add(`${constructPath} ${id}`);
-      const author = { constructPath, requestedBy: dataOf(REQUESTED_BY).map(String) };
+      const author = { constructPath, requestedBy: dataOf(REQUESTED_BY).map(String), intents: dataOf(INTENT) };
+      for (const data of dataOf(ASSUMED_ENFORCED)) append(this.assumptions, constructPath, data);
       for (const logicalId of dataOf('aws:cdk:logicalId')) append(this.authors, String(logicalId), author);
     }
   }
@@ -133,8 +137,9 @@ class ConstructMetadata {
     }
   }
 
-  public forStack(stackPath: string): Pick<InputSource, 'authorsOf' | 'acknowledges'> {
+  public forStack(stackPath: string): Pick<InputSource, 'authorsOf' | 'acknowledges' | 'assumptions'> {
     return {
+      assumptions: this.assumptions.get(stackPath),
       // A stack and one nested in it can use one logical ID. The stack's own is the one less deep.
       authorsOf: (logicalId) => this.authors.get(logicalId)
         ?.filter((author) => author.constructPath.startsWith(`${stackPath}/`))

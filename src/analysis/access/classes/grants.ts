@@ -3,8 +3,8 @@ import {
 } from '../../../catalog';
 import { Grant, isLink, KnownGrant, Lake } from '../../model';
 import { AccessModel } from '../model';
-import { grantOf, isPermission, Right } from '../right';
-import { rightsOn, routesKeyOf } from '../rights';
+import { grantOf, isExtra, isPermission, Right } from '../right';
+import { pastPermissions, rightsOn, routesKeyOf } from '../rights';
 import { isTable, linkOf, Subject, subjectId } from '../subjects';
 
 const UNUSED_VALUE = '\n';
@@ -28,7 +28,7 @@ export class GrantClasses {
   /** The rights that are no permissions, which many tables have in common. */
   private readonly byRoutes = new Map<string, Right[]>();
 
-  constructor(lake: Lake) {
+  constructor(private readonly lake: Lake) {
     const limited = new Set(lake.knownGrants.filter(({ object }) => object.kind === 'columns')
       .map(({ principal }) => principalId(principal)));
     const sets = groupBy(lake.grants, (grant) => classOf(grant, limited) ?? grant);
@@ -44,6 +44,11 @@ export class GrantClasses {
 
   /** The rights on a subject, the doubtful ones included. Each stands for all of `grantsBehind` it. */
   public rightsOn(subject: Subject): Right[] {
+    const extra = pastPermissions(AccessModel.of(this.lake), subject).flatMap(({ rights }) => rights[0] && isExtra(rights[0]) ? rights : []);
+    return [...this.ofClasses(subject).filter((right) => !isExtra(right)), ...extra];
+  }
+
+  private ofClasses(subject: Subject): Right[] {
     const { model, withoutTags } = this;
     if (withoutTags === model || !this.hasSettledTags(subject)) return rightsOn(model, subject, { isWide: true });
     // A search for doubts tries every expression on every table, and finds nothing where the tags are settled.
@@ -57,6 +62,7 @@ export class GrantClasses {
 
   /** The grants that give a right to their principals. It is empty for a right that its principal alone holds. */
   public grantsBehind(right: Right): readonly Grant[] {
+    if (isExtra(right)) return [];
     const [{ basis, site }] = right.because;
     const link = site as Lake['declared'][number];
     if (basis !== 'link' || !isLink(link)) return this.sets.get(grantOf(right) ?? site) ?? [];

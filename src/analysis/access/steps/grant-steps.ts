@@ -47,22 +47,38 @@ export function shareSteps(model: AccessModel, need: GrantNeed, rights: readonly
     permission: permissions[0],
     shares,
     because: reasonsOf(shares),
-    isElsewhere: true,
+    isElsewhere: cause !== 'iam-only',
   }];
   const own = giving(permissions, rights);
   const direct = own.filter((right) => grantOf(right)?.place.account === owner);
-  if (direct.some(isSure)) return step('yes', 'direct', direct);
+  // AWS shares nothing that IAM_ALLOWED_PRINCIPALS holds, outside hybrid mode.
+  const made = (cause: ShareStep['cause'], shares: readonly Right[]): ShareStep[] => {
+    const { by } = model.controlOf(subject, shares[0].because[0].site);
+    if (by !== 'iam' && !(by === 'unknown' && model.defaultFor(subject) === 'unset')) return step('yes', cause, shares);
+    return step(by === 'iam' ? 'no' : 'cannot-tell', 'iam-only', shares);
+  };
+  if (direct.some(isSure)) return made('direct', direct);
 
   const offered = model.regrants.offeredTo(account, subject, true);
   const shares = offered.filter((share) => permissions.some((each) => share.grantable.includes(each)));
   const isExceeded = own.length > 0 && own.every(({ obstacle }) => obstacle === 'not-shared');
   if (shares.length > 0 && !isExceeded) {
     const sure = shares.filter((share) => isSure(share) && share.principal.account === account);
-    return sure.length > 0 ? step('yes', 'to-account', sure) : step('cannot-tell', 'to-account', shares);
+    return sure.length > 0 ? made('to-account', sure) : step('cannot-tell', 'to-account', shares);
   }
   if (direct.some(({ obstacle }) => !obstacle)) return step('cannot-tell', 'direct', direct);
-  if (!model.regrants.showsOwnerOf(subject)) return step('cannot-tell', 'unread-owner', []);
-  return step('no', 'not-shared', offered);
+  if (model.regrants.showsOwnerOf(subject)) return step('no', 'not-shared', offered);
+  const misplaced = shareInOtherRegion(model, account, subject, permissions[0]);
+  return misplaced.length > 0 ? misplaced : step('cannot-tell', 'unread-owner', []);
+}
+
+/** A link's target is in the link's own Region unless it names one, which is easily forgotten. */
+export function shareInOtherRegion(model: AccessModel, recipient: string, subject: Subject, permission: string): ShareStep[] {
+  const site = model.regrants.shareInOtherRegion(recipient, subject);
+  if (!site) return [];
+  const step = { piece: 'share', cause: 'other-region', answer: 'cannot-tell' } as const;
+  const because: Reason[] = [{ basis: 'share', site }];
+  return [{ ...step, account: ownerOf(subject.object), region: subject.region, subject, recipient, permission, shares: [], because }];
 }
 
 export function targetStep(model: AccessModel, need: GrantNeed, all: readonly Right[]): TargetStep {

@@ -1,6 +1,6 @@
 import { formsOf } from './resources';
 import { isPlaceholder } from '../../../catalog';
-import { BlindSpot, Resource } from '../../model';
+import { BlindSpot, Resource, siteIn } from '../../model';
 import { dig, Template, textAt } from '../../template';
 
 const NESTING_TYPES: readonly unknown[] = [
@@ -11,10 +11,7 @@ const NESTING_TYPES: readonly unknown[] = [
 export function readBlindSpots(templates: readonly Template[]): BlindSpot[] {
   const nested = new Set(templates.map(({ source: { parent } }) => `${parent?.source.file} ${parent?.logicalId}`));
   return templates.flatMap((template) => {
-    const macro = (logicalId: string): BlindSpot => {
-      const origin = { kind: 'template' as const, template, logicalId, properties: {} };
-      return { origin, place: template.place, conditions: [], cause: 'macro' };
-    };
+    const macro = (name: string): BlindSpot => ({ ...siteIn(template, name), cause: 'macro' });
     const spots = template.hasOwnMacros ? [macro('Transform')] : [];
     for (const logicalId in template.resources) {
       if (logicalId === 'Fn::Transform') spots.push(macro(logicalId));

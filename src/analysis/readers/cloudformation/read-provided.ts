@@ -1,6 +1,8 @@
 import { CatalogObject, parsePrincipal, PROVIDER_FORMAT, PROVIDER_TYPES } from '../../../catalog';
-import { Administrator, Contents, Enforcement, OptIn, Resource, Settings } from '../../model';
-import { nameAt, namesAt, textAt, valueAt } from '../../template';
+import {
+  Administrator, AssumedEnforcement, Contents, Enforcement, OptIn, Resource, Settings, siteIn,
+} from '../../model';
+import { nameAt, namesAt, Template, textAt, valueAt } from '../../template';
 
 const TYPES: readonly unknown[] = Object.values(PROVIDER_TYPES);
 
@@ -23,6 +25,16 @@ export function readProvided(resources: ReadonlyMap<string, readonly Resource[]>
     enforcements: all('enforcement').flatMap(readEnforcements),
     optIns: all('optIn').flatMap(readOptIn),
   };
+}
+
+/** What `LakeEnforcement.assumeEnforced()` says of a stack's account and Region. */
+export function readAssumptions(template: Template): AssumedEnforcement[] {
+  const { account: catalogId, region } = template.place;
+  return (template.source.assumptions ?? []).map((data) => {
+    const database = nameAt(template.resolve(data), 'database');
+    const object: CatalogObject = { kind: database === undefined ? 'catalog' : 'database', catalogId, database };
+    return { ...siteIn(template, 'assumeEnforced'), object, region };
+  });
 }
 
 function objectOf({ origin: { properties }, place }: Resource, kind: CatalogObject['kind'], table?: string): CatalogObject {

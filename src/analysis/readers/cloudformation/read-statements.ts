@@ -58,7 +58,7 @@ function readResourceStatement(written: unknown): ResourceStatement {
     resources: statement.resources.patterns.length > 0 ? statement.resources : { patterns: ['*'], isNegated: false },
     isConditional: tests.some((test) => test !== onCaller && test !== onOthers),
     identities: principal === '*' ? ['*'] : textsAt(principal, 'AWS'),
-    services: [...textsAt(principal, 'Service'), ...canonicalUsers],
+    services: [...textsAt(principal, 'Service'), ...textsAt(principal, 'Federated'), ...canonicalUsers],
     isForOthers,
     callerArns: onCaller?.values,
     exceptArns: onOthers?.values,

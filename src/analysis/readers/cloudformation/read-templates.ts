@@ -6,13 +6,13 @@ import {
 } from './read-entities';
 import { readIam } from './read-iam';
 import { withPartitions } from './read-partitions';
-import { isProvided, readProvided } from './read-provided';
+import { isProvided, readAssumptions, readProvided } from './read-provided';
 import {
   readBucket, readBucketPolicy, readCatalogEncryption, readKey, readKeyAlias, readNamespace, readS3Table,
   readS3TablesPolicy,
 } from './read-storage';
 import { readView } from './read-views';
-import { readCrawler, readDeliveryStream } from './read-workloads';
+import { readCrawler, readDeliveryStream, readWorkGroup } from './read-workloads';
 import { formsOf } from './resources';
 import { append } from '../../../catalog';
 import { asTable, Contents, isResource, Resource, Table } from '../../model';
@@ -72,6 +72,8 @@ export function readTemplates(sources: readonly TemplateSource[]): Contents {
     keys: all('key').map(readKey),
     keyAliases: all('keyAlias').map(readKeyAlias),
     catalogEncryptions: all('catalogEncryption').flatMap(readCatalogEncryption),
+    assumptions: templates.flatMap(readAssumptions),
+    workGroups: all('workGroup').map(readWorkGroup),
     workloads: [...all('crawler').flatMap(readCrawler), ...all('deliveryStream').flatMap(readDeliveryStream)],
   };
 }

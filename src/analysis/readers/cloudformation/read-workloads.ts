@@ -1,5 +1,5 @@
 import { CatalogObject, isOpaque, isPlaceholder, parsePrincipal, Principal } from '../../../catalog';
-import { Resource, Workload } from '../../model';
+import { Resource, WorkGroup, Workload } from '../../model';
 import { isPresent, itemsAt, nameAt, namesAt, textAt, textsAt, valueAt } from '../../template';
 
 /** Each kind of a crawler's target that lies in S3, and the property that holds its addresses. */
@@ -32,6 +32,19 @@ export function readCrawler(resource: Resource): Workload[] {
 /** The table that a Firehose stream converts records by, and the Iceberg tables that it writes. */
 export function readDeliveryStream(resource: Resource): Workload[] {
   return [...readConversion(resource), ...readIcebergDestination(resource)];
+}
+
+/** @see https://docs.aws.amazon.com/athena/latest/ug/workgroups-settings-override.html */
+export function readWorkGroup(resource: Resource): WorkGroup {
+  const { origin: { properties }, place: { partition, region, account } } = resource;
+  const settings = valueAt(properties, 'WorkGroupConfiguration');
+  return {
+    ...resource,
+    arn: `arn:${partition}:athena:${region}:${account}:workgroup/${textAt(properties, 'Name')}`,
+    hasManagedResults: (nameAt(settings, 'ManagedQueryResultsConfiguration', 'Enabled') ?? 'false') !== 'false',
+    resultsAddress: textAt(settings, 'ResultConfiguration', 'OutputLocation') || undefined,
+    isEnforced: nameAt(settings, 'EnforceWorkGroupConfiguration') === 'true',
+  };
 }
 
 function readConversion(resource: Resource): Workload[] {

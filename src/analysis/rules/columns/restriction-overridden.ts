@@ -1,14 +1,15 @@
 import {
   comparePrincipals, isFilterToPassOn, isKnown, isRestricted, listOf, overridingPermissions, reaches,
 } from '../../../catalog';
+import { AccessModel, grantOf, undoneLimits } from '../../access';
 import { guidePage, Problem, Rule } from '../../findings';
-import { coexist, Grant, isResource, KnownGrant, Lake } from '../../model';
+import { coexist, Grant, isAskedByCall, isResource, KnownGrant, Lake } from '../../model';
 import { isPresent } from '../../template';
 import { describeGrant, isMadeHere, nameOf } from '../../wording';
 
 export const restrictionOverridden: Rule = {
   name: 'restriction-overridden',
-  finds: "A column limit or data filter beside a wider grant to the same principal. An error on the same table's columns or for a limit made by this library, and otherwise a warning.",
+  finds: "A column limit or data filter beside a wider grant to the same principal or to everyone, by name or by tags. An error on the same table's columns or for a limit made by this library, and otherwise a warning.",
   why: 'The principal gets the wider access, or Lake Formation refuses the pair.',
   fix: 'Leave the table out of the wider grant.',
   page: guidePage('data-filtering-notes'),
@@ -28,6 +29,18 @@ export const restrictionOverridden: Rule = {
         fix: wide.object.kind === 'all-tables'
           ? `Replace ${nameOf(wide)} with grants of the same permissions on each of the other tables.`
           : `Remove ${nameOf(wide)}, or take ${listOf(overriding)} out of it.`,
+      };
+    }
+    // What undoes the limit of a `grants` call is for more-than-asked.
+    for (const { grant, right } of undoneLimits(AccessModel.of(lake)).filter((each) => !isAskedByCall(each.grant))) {
+      const wide = grantOf(right);
+      if (!wide || isFilterToPassOn(grant.object, grant.principal)) continue;
+      yield {
+        severity: isMadeHere(grant) ? 'error' : 'warning',
+        at: grant,
+        related: wide,
+        message: `${describeGrant(grant)}, but ${describeGrant(wide)}. With that, the limit does not hold.`,
+        fix: `Narrow ${nameOf(wide)}, so that it leaves out what the limit hides.`,
       };
     }
   },

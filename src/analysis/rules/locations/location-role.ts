@@ -4,13 +4,15 @@ import {
 } from '../../../catalog';
 import { LAKE_FORMATION, trustsLakeFormation } from '../../access';
 import { guidePage, Problem, Rule } from '../../findings';
-import { isResource, Lake, RegisteredLocation } from '../../model';
+import { isAskedByCall, isResource, Lake, RegisteredLocation } from '../../model';
 import { nameOf } from '../../wording';
+import { failingQueries } from '../readers/failing-queries';
 
 export const locationRole: Rule = {
   name: 'location-role',
   finds: "A location whose `RoleArn` is no role's ARN, or is another account's (an error). Also a role that does not "
-    + "trust Lake Formation, or the service-linked role on another account's bucket (a warning), and a role that "
+    + "trust Lake Formation, or the service-linked role on another account's bucket (a warning, or an error "
+    + "where want of trust stops a `grants` call), and a role that "
     + 'lacks `sts:SetContext` where Identity Center users are granted (a note).',
   why: 'Lake Formation assumes that role to reach the data, and it must be in the account that registers the location.',
   fix: `Use a role of the stack's own account that trusts \`${LAKE_FORMATION}\`.`,
@@ -71,7 +73,7 @@ function missingTrust(
   const isAssumed = action === 'sts:SetContext';
   const effect = isAssumed ? "Identity Center users' identities cannot be passed on" : 'every query fails';
   return {
-    severity: isAssumed ? 'info' : 'warning',
+    severity: isAssumed ? 'info' : stopsCall(lake, at) ? 'error' : 'warning',
     at,
     property: ['RoleArn'],
     related: role,
@@ -79,4 +81,9 @@ function missingTrust(
       + `${action} to ${LAKE_FORMATION}, so ${effect}.`,
     fix: `Add a statement to the trust policy of ${nameOf(role)} that allows ${action} to the service ${LAKE_FORMATION}.`,
   };
+}
+
+function stopsCall(lake: Lake, location: RegisteredLocation): boolean {
+  return failingQueries(lake).some(({ grant, step }) =>
+    step.piece === 'storage' && step.stoppedBy === 'trust' && step.because[0].site === location && isAskedByCall(grant));
 }

@@ -3,7 +3,7 @@ import {
 } from '../../../catalog';
 import { GrantedTable, mayCallAny, Queries, Step, Subject, Way } from '../../access';
 import { Severity } from '../../findings';
-import { coexist, Grant, isResource, KnownGrant, Lake, Link, Workload } from '../../model';
+import { coexist, Grant, isAskedByCall, isResource, KnownGrant, Lake, Link, Workload } from '../../model';
 
 /** A query that a grant is for, and a piece of its path that is missing. */
 export interface FailingQuery {
@@ -34,7 +34,9 @@ export function failingQueries(lake: Lake): readonly FailingQuery[] {
     return [...groupBy(all, ({ grant }) => grant.principal).values()]
       .flatMap((own) => [...groupBy(own, (query) => batchOf(queries, query)).values()])
       .flatMap((batch) => batch.length > 1 && isWhole(queries, batch) ? [] : batch.flatMap(ask))
-      .filter(({ grant, link }) => link || !withoutCredentials.has(principalId(grant.principal)));
+      .filter(({ grant, link }) => link || !withoutCredentials.has(principalId(grant.principal)))
+      .concat(all.flatMap(({ grant, granted: { table } }) =>
+        queries.misplacedShareOf(grant, table).map((step) => ({ grant, table, step }))));
   });
 }
 
@@ -82,6 +84,12 @@ function grantOnLink(principal: Principal, { link, steps }: Way): Grant | undefi
   return steps.flatMap((step) => step.piece === 'describe' ? step.because : [])
     .flatMap(({ basis, site }) => basis === 'grant' ? site as Grant : [])
     .find((grant) => link && isKnown(grant) && names(grant, link) === 'same' && comparePrincipals(grant.principal, principal) === 'same');
+}
+
+/** A Deny, a boundary or a trust policy of the app stops a call's query, and no other app can change those. */
+export function severityOfRefusal({ grant, step }: FailingQuery): Severity {
+  const isNeeded = step.piece !== 'iam' || step.needs.some(({ necessity }) => necessity === 'required');
+  return step.answer === 'no' && isNeeded && isAskedByCall(grant) ? 'error' : 'warning';
 }
 
 /** A role with neither of these actions likely gets its IAM in another app. */

@@ -1,4 +1,4 @@
-import { failingQueries, FailingQuery, severityOfLack } from './failing-queries';
+import { failingQueries, FailingQuery, severityOfLack, severityOfRefusal } from './failing-queries';
 import { describePrincipal, GET_DATA_ACCESS, groupBy, implies, principalId, uniqueBy } from '../../../catalog';
 import { IamStep } from '../../access';
 import { Problem } from '../../findings';
@@ -20,7 +20,7 @@ export function iamGaps(lake: Lake): IamGap[] {
     const needs = step.needs.filter(({ action }) => action === GET_DATA_ACCESS || implies(grant.permissions, 'SELECT'));
     return needs.length > 0 ? { ...failure, step: { ...step, needs } } : [];
   });
-  return [...groupBy(failures, ({ grant, linkGrant }) => linkGrant ?? principalId(grant.principal)).values()].map((all) => {
+  return [...groupBy(failures, (failure) => causeOf(lake, failure)).values()].map((all) => {
     const lacksDataAccess = ({ linkGrant, step }: typeof all[number]): boolean =>
       !linkGrant && step.needs.some(({ action, necessity }) => action === GET_DATA_ACCESS && necessity === 'required');
     const first = all.find(lacksDataAccess) ?? all[0];
@@ -30,19 +30,26 @@ export function iamGaps(lake: Lake): IamGap[] {
   });
 }
 
+/** A boundary is one cause for all who have it, and a Deny for all of a reader's links. */
+function causeOf({ roles }: Lake, { grant: { principal }, linkGrant, step }: FailingQuery & { step: IamStep }): unknown {
+  if (step.cause === 'boundary') return roles.identityOf(principal)?.boundaryArn;
+  return (step.cause === 'denied' ? undefined : linkGrant) ?? principalId(principal);
+}
+
 /** @param what what the reader cannot do, such as "read through the link" */
-export function iamProblem(lake: Lake, { grant, linkGrant, step }: IamGap, what: string): Problem {
+export function iamProblem(lake: Lake, gap: IamGap, what: string): Problem {
+  const { grant, linkGrant, step } = gap;
   const { principal } = grant;
   const who = describePrincipal(principal);
   const allow: Edit = { kind: 'allow', needs: step.needs };
   const problem = { at: linkGrant ?? grant, related: lake.roles.find(principal) };
   if (step.cause === 'denied') {
     const message = `A policy denies ${who} ${describeNeeds(step.needs)}, so it cannot ${what}.`;
-    return { ...problem, severity: 'warning', message, fix: 'Narrow that Deny statement, or remove the grant.' };
+    return { ...problem, severity: severityOfRefusal(gap), message, fix: 'Narrow that Deny statement, or remove the grant.' };
   }
   if (step.cause === 'boundary') {
     const message = `The permissions boundary of ${who} does not let it ${what}.`;
-    return { ...problem, severity: 'warning', message, fix: ['In the boundary, allow', allow] };
+    return { ...problem, severity: severityOfRefusal(gap), message, fix: ['In the boundary, allow', allow] };
   }
   const lead = step.needs[0].action === 'glue:GetTable' ? "Allow, with Glue's other read actions," : 'Allow';
   const message = `The IAM policies of ${who} do not let it ${what}.`;

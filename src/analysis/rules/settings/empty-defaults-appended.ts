@@ -8,7 +8,7 @@ const LISTS = ['CreateDatabaseDefaultPermissions', 'CreateTableDefaultPermission
 
 export const emptyDefaultsAppended: Rule = {
   name: 'empty-defaults-appended',
-  finds: 'Data lake settings that append an empty list of default permissions, as `iamOnlyDefaults: false` does. '
+  finds: 'Data lake settings that append an empty list of default permissions. '
     + 'A warning; a note where `MutationType` is not stated.',
   why: 'APPEND merges lists, so an empty one is reported to clear nothing, and new databases and tables still go to '
     + '`IAM_ALLOWED_PRINCIPALS`.',

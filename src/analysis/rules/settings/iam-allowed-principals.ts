@@ -1,7 +1,7 @@
 import { isRestricted } from '../../../catalog';
 import { AccessModel } from '../../access';
 import { guidePage, Problem, Rule } from '../../findings';
-import { isShare, Lake } from '../../model';
+import { isAskedByCall, isShare, Lake } from '../../model';
 import { describeGrant, nameOf } from '../../wording';
 
 export const iamAllowedPrincipals: Rule = {
@@ -16,6 +16,8 @@ export const iamAllowedPrincipals: Rule = {
     const model = AccessModel.of(lake);
     for (const grant of lake.knownGrants) {
       if (grant.principal.kind === 'iam-allowed-principals' || grant.object.database === undefined) continue;
+      // more-than-asked reports the limit of a call.
+      if (isRestricted(grant.object) && isAskedByCall(grant)) continue;
       const control = model.controlOf(model.subjects.of(grant), grant);
       // What the account's settings hand to IAM has other rules.
       if (control.by !== 'iam' || !('object' in control.site)) continue;

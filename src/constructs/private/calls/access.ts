@@ -1,12 +1,11 @@
 import { CfnResource, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { IConstruct, IDependable } from 'constructs';
+import { readAnyDatabase, recordIntent, showDatabase } from './intent';
 import { Route } from './route';
-import {
-  DIRECT_MARKER, DIRECT_MARKER_KEY, IMPORTED_LINK_KEY, targetProperty, writeLinkMarker,
-} from '../../../catalog';
+import { DIRECT_MARKER, DIRECT_MARKER_KEY, IMPORTED_LINK_KEY, targetProperty, writeLinkMarker } from '../../../catalog';
 import { LakeGrant } from '../../lake-grant';
-import { LinkQueryOptions } from '../../link-grant-options';
+import { LinkWriteOptions } from '../../link-grant-options';
 import {
   acknowledgeNag, carryInto, checkNowAndAtSynth, followedBy, keptOnceFinal, objectIn, resourcesNamedIn, Symbols,
 } from '../cdk';
@@ -25,6 +24,9 @@ const ENGINE_WILDCARDS = {
   reason: 'lakeformation:GetDataAccess accepts only "*". Each other wildcard stays inside one database, or inside the '
     + "prefix or log group of an engine's own output. Lake Formation grants decide which tables it reaches.",
 };
+
+/** The options of any verb. */
+export type CallOptions = LinkWriteOptions & { readonly anyDatabase?: boolean };
 
 export type Wanted = Pick<GrantRequest, 'resource' | 'permissions'>;
 
@@ -46,17 +48,20 @@ export interface Access {
 }
 
 /** Makes all of one call's grants and its IAM, or throws and makes none. */
-export function grantAccess(route: Route, options: LinkQueryOptions, access: Access): LakeGrant {
+export function grantAccess(route: Route, options: CallOptions, access: Access): LakeGrant {
   const { input, asker, grantee, stack } = route;
   const grantOption = input.flag('grantOption', options.grantOption);
   const removalPolicy = input.removalPolicy(options.removalPolicy);
   const shouldAttachIam = input.flag('attachIam', options.attachIam, true);
   const caller = access.runsAs ? Grantee.read(input, access.runsAs, stack) : grantee;
   const shouldOptIn = input.flag('optIn', options.optIn);
+  const anyDatabase = readAnyDatabase(input, options.anyDatabase, access.onTarget);
   checkDirectShare(route, access.onTarget);
   if (shouldOptIn) checkCanOptIn(route, access.onTarget);
 
   const recorded = record(route, access, grantOption, removalPolicy);
+  for (const grant of recorded.onTarget) recordIntent(route, grant, anyDatabase);
+  for (const { claim } of recorded.onTarget.filter((each) => each.claim.resource.tags)) showDatabase(route, claim);
   const { engineNeeds = [], waiter } = access;
   const needs = [...access.needs, ...engineNeeds];
   let policies: IDependable[] = [];

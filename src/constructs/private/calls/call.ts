@@ -1,12 +1,10 @@
 import * as iam from 'aws-cdk-lib/aws-iam';
-import { Access, grantAccess, Wanted } from './access';
+import { Access, CallOptions, grantAccess, Wanted } from './access';
 import { EngineNeeds, engineOf, Job } from './engine';
 import { watchFullTableAccess } from './full-table-access';
 import { Gateway, Route } from './route';
-import { watchReachOfTags } from './tag-reach';
 import { describeObject, isRestricted } from '../../../catalog';
 import { LakeGrant } from '../../lake-grant';
-import { LinkWriteOptions } from '../../link-grant-options';
 import { Symbols } from '../cdk';
 import {
   CREATE_ACTIONS, DATA_ACCESS, escapeName, glueArnsOf, IamAllowance, READ_ACTIONS, WRITE_ACTIONS,
@@ -23,7 +21,7 @@ type Actions = ReadonlyArray<readonly string[]>;
 export class Call {
   public readonly route: Route;
 
-  constructor(gateway: Gateway, grantee: iam.IGrantable, private readonly options: LinkWriteOptions, known: string[]) {
+  constructor(gateway: Gateway, grantee: iam.IGrantable, private readonly options: CallOptions, known: string[]) {
     gateway.input.options(options, known);
     this.route = gateway.routeFor(grantee, options.scope);
   }
@@ -81,9 +79,7 @@ export class Call {
     this.checkCanCarryLimits(job.parts);
     const engine = this.engineNeeds(job);
     const onTarget = job.parts.map((resource) => ({ resource, permissions: engine.onTables ?? permissions }));
-    const grant = this.query(job, engine, onTarget, moreActions);
-    for (const part of job.parts.filter(({ tags }) => tags)) watchReachOfTags(this.route, part);
-    return grant;
+    return this.query(job, engine, onTarget, moreActions);
   }
 
   private engineNeeds(job: Job): EngineNeeds {

@@ -1,4 +1,4 @@
-import { Annotations, CfnResource, Validations } from 'aws-cdk-lib';
+import { Annotations, CfnResource, Stack, Validations } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
 import { NAMESPACE } from '../../../analysis/findings';
 import { ConstructRuleName } from '../../../analysis/registry';
@@ -12,6 +12,11 @@ export function recordRequest(resource: IConstruct, asker: IConstruct): void {
 /** The paths of the constructs that asked for a link or grant. Empty for a hand-written one. */
 export function requestersOf(resource: IConstruct): string[] {
   return resource.node.metadata.filter((entry) => entry.type === REQUESTED_BY).map((entry) => entry.data);
+}
+
+/** The data of a construct's metadata of one type, as the cloud assembly holds it. */
+export function recordedOn(construct: IConstruct, type: string): unknown[] {
+  return construct.node.metadata.filter((entry) => entry.type === type).map(({ data }) => Stack.of(construct).resolve(data));
 }
 
 /** Warns under an id of the registry, by which the user can acknowledge it. */

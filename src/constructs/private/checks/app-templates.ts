@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { CfnResource, Stack, Stage, Token } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
-import { Authors, TemplateSource } from '../../../analysis/template';
-import { requestersOf, resourcesIn, topStackOf } from '../cdk';
+import { ASSUMED_ENFORCED, Authors, INTENT, TemplateSource } from '../../../analysis/template';
+import { recordedOn, requestersOf, resourcesIn, topStackOf } from '../cdk';
 import { logicalIdOf } from '../ledger/grant-order';
 
 /** The written templates of the given top-level stacks, and of the stacks nested in them. */
@@ -44,8 +44,15 @@ function sourceOf(stack: Stack, known: Map<Stack, TemplateSource>): TemplateSour
     parent: parent && { source: parent, logicalId: stack.nestedStackParent?.resolve(stack.nestedStackResource?.logicalId) },
     authorsOf: (logicalId): Authors | undefined => {
       const resource = (resources ??= resourcesByLogicalId(stack)).get(logicalId);
-      return resource && { constructPath: resource.node.path, requestedBy: requestersOf(resource) };
+      return resource && {
+        constructPath: resource.node.path,
+        requestedBy: requestersOf(resource),
+        get intents(): unknown[] {
+          return recordedOn(resource, INTENT);
+        },
+      };
     },
+    assumptions: recordedOn(stack, ASSUMED_ENFORCED),
   };
 }
 

@@ -2,7 +2,7 @@ import { PolicyViolatingResource, PolicyViolation } from 'aws-cdk-lib';
 import { FAIL_SYNTH_ON_VALIDATION_ERRORS_CONTEXT } from 'aws-cdk-lib/cx-api';
 import { IConstruct } from 'constructs';
 import { Acknowledges, Finding, isAcknowledgedAt, pathsOf } from '../../../analysis/findings';
-import { fileOf, idOf, Site } from '../../../analysis/model';
+import { fileOf, idOf, Site, siteIn } from '../../../analysis/model';
 import { ConstructRuleName } from '../../../analysis/registry';
 import { Template } from '../../../analysis/template';
 import { wordFix } from '../../../analysis/wording';
@@ -19,8 +19,7 @@ export function acknowledgementsIn(root: IConstruct): Acknowledges {
 
 /** The site of a finding about a construct that has no resource of its own. */
 export function siteOf({ node }: IConstruct, template: Template): Site {
-  const origin = { kind: 'template' as const, template, logicalId: node.id, properties: {} };
-  return { origin, place: template.place, conditions: [] };
+  return siteIn(template, node.id);
 }
 
 export function toViolation(finding: Finding, root: IConstruct): PolicyViolation {

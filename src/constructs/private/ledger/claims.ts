@@ -30,6 +30,12 @@ export class Claims {
     return remember(table, construct.node.root, () => new Claims());
   }
 
+  /** Whether any request, early or final, is for the same principal and object. */
+  public static isMade(claim: Claim): boolean {
+    return [claimsByApp, finalClaimsByApp].some((table) =>
+      table.get(claim.holder.node.root)?.claims.get(granteeKeyOf(claim))?.has(textOf(claim.objectKey)));
+  }
+
   /** By place and principal, then by object. */
   private readonly claims = new Map<string, Map<string, Claim[]>>();
   private readonly names = new Map<string, IConstruct>();

@@ -24,7 +24,9 @@ function specified(type: string, effect: string): string[] {
 }
 
 /** A change in these is only ever reported as one, so it does not matter whether they are replaced. */
-const NOT_SIMULATED: string[] = [TYPES.crawler, TYPES.deliveryStream, TYPES.partition, TYPES.permissionSet, TYPES.samFunction];
+const NOT_SIMULATED: string[] = [
+  TYPES.crawler, TYPES.deliveryStream, TYPES.partition, TYPES.permissionSet, TYPES.samFunction, TYPES.workGroup,
+];
 const simulated = Object.values(TYPES).filter((type) => !NOT_SIMULATED.includes(type));
 
 test.each(simulated)('%s is replaced by the properties that the service specification lists', (type) => {

@@ -1,0 +1,33 @@
+import { Grant } from './entities';
+import { isResource } from './site';
+import { remember } from '../../catalog';
+import { dig, nameAt, textAt, textsAt } from '../template';
+
+/** What one `grants` call asked for, beyond what its grant says. Several calls can share one grant. */
+export interface Intent {
+  /** The path of the construct that the call was made on. */
+  readonly by: string;
+  readonly permissions: readonly string[];
+  /** For a call by tags, the database that it was made on. */
+  readonly database?: string;
+  /** Whether it asked for the tables with those tags in every database. */
+  readonly anyDatabase?: boolean;
+}
+
+const byGrant = new WeakMap<Grant, Intent[]>();
+
+/** The calls behind a grant. A grant that is written by hand, or read with no cloud assembly, has none. */
+export function intentsOf(grant: Grant): readonly Intent[] {
+  if (!isResource(grant)) return [];
+  const { template, logicalId } = grant.origin;
+  return remember(byGrant, grant, () => (template.source.authorsOf?.(logicalId)?.intents ?? []).map((data) => ({
+    by: textAt(data, 'by') ?? '',
+    permissions: textsAt(data, 'permissions'),
+    database: nameAt(template.resolve({ name: dig(data, 'database') }), 'name'),
+    anyDatabase: dig(data, 'anyDatabase') === true,
+  })));
+}
+
+export function isAskedByCall(grant: Grant): boolean {
+  return intentsOf(grant).length > 0;
+}
