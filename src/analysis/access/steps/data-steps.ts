@@ -145,8 +145,12 @@ function readingS3Table(model: AccessModel, principal: Principal, table: Subject
 }
 
 function usesOf(lake: Lake, principal: Principal, needs: IamNeed[], resource: PolicyResource<PlacedStatement>): Use[] {
-  return needs.map((need) => authorize(lake.roles.callerOf(principal), need, resource))
-    .map(({ answer, cause }) => ({ answer, isElsewhere: cause === 'unread', stoppedBy: cause === 'denied' ? 'deny' : undefined }));
+  return needs.map((need) => authorize(lake.roles.callerOf(principal), need, resource)).map(({ answer, cause, allows }) => ({
+    answer,
+    // The app that creates a role could allow it the files itself.
+    isElsewhere: cause === 'unread' && (!lake.roles.creates(principal) || allows.some(({ unread }) => !unread)),
+    stoppedBy: cause === 'denied' ? 'deny' : undefined,
+  }));
 }
 
 function together(uses: readonly Use[]): Use {
