@@ -87,3 +87,11 @@ test.each([
 test('a file that Windows saved is read alike', () => {
   expect(load(fileWith('lake.yaml', `\uFEFF${original.replaceAll('\n', '\r\n')}`))).toEqual(load(fileWith('lake.yaml', original)));
 });
+
+test('synth prints one note on the default database for each account and Region', () => {
+  const { pluginReports } = JSON.parse(readFileSync(path.join(before, 'validation-report.json'), 'utf8'));
+  const notes = pluginReports.flatMap((report: any) => report.violations)
+    .filter(({ ruleName }: any) => ruleName === 'default-database').flatMap((each: any) => each.violatingConstructs);
+
+  expect(notes).toHaveLength(10);
+});

@@ -16,6 +16,8 @@ export interface GlueCall {
   readonly needsOn?: 'container';
   /** Whether it leaves out what the caller may not see, and so never fails for a missing Lake Formation permission. */
   readonly filters?: boolean;
+  /** Whether it answers with the link's own properties where the caller holds nothing on the target. */
+  readonly fallsBackToLink?: boolean;
   readonly databaseLink: LinkHandling;
   readonly tableLink?: LinkHandling;
   readonly bothLinks?: LinkHandling;
@@ -40,7 +42,10 @@ const ROWS: ReadonlyArray<[names: string[], row: Row]> = [
   [['CreateDatabase'], database(['CREATE_DATABASE'], 'link', { needsOn: 'container' })],
   [['UpdateDatabase'], database(['ALTER'], 'target', { note: 'To point a link elsewhere, delete it and create another.' })],
   [['DeleteDatabase'], database(['DROP'], 'link')],
-  [['GetDatabase'], database(['DESCRIBE'], 'target', { note: "Through a link, a caller with nothing on the target gets the link's own properties." })],
+  [['GetDatabase'], database(['DESCRIBE'], 'target', {
+    fallsBackToLink: true,
+    note: "Through a link, a caller with nothing on the target gets the link's own properties.",
+  })],
   [['GetDatabases'], database(['DESCRIBE'], 'target', { filters: true, note: LIST_SHARED })],
 
   [['CreateTable'], table(['CREATE_TABLE'], 'link', 'fails', { needsOn: 'container' })],

@@ -24,7 +24,7 @@ test('a query is followed through it, across Regions too', async () => {
   const { stdout, exitCode } = await lakelinks(['explain', synthesize(app).directory, '--principal', 'analyst', '--name', 'links.eu_orders']);
 
   expect(grantsOf(us)).toEqual(['analyst: DESCRIBE on 444455556666:links.eu_orders']);
-  expect(stdout).toContain('links.eu_orders is a link to sales.orders');
+  expect(stdout).toContain('links.eu_orders is imported as a link to sales.orders');
   expect(exitCode).toBe(0);
   LakeAssertions.fromStack(us).canRead(role, link.linkResource);
   expect(() => LakeAssertions.fromStack(us).cannotRead(role, link.linkResource)).toThrow(/It can/);

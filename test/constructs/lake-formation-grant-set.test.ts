@@ -14,7 +14,7 @@ const Expression = [{ TagKey: 'area', TagValues: ['eu'] }, { TagKey: 'tier', Tag
 const expression = { Tier: ['Silver', 'gold'], area: ['eu'] };
 
 describe.each<[string, LakeResource, string, object]>([
-  ['the catalog', LakeCatalog.local(), 'CREATE_DATABASE CREATE_LF_TAG', { Catalog: {} }],
+  ['the catalog', LakeCatalog.local(), 'CREATE_DATABASE CREATE_LF_TAG DESCRIBE', { Catalog: {} }],
   ['a database', local, ON_DATABASE, { Database: { CatalogId, Name: 'raw' } }],
   ['a table', local.table('t'), ON_TABLE, { Table: { CatalogId, DatabaseName: 'raw', Name: 't' } }],
   ['all tables', local.allTables(), ON_TABLE, { Table: { CatalogId, DatabaseName: 'raw', TableWildcard: {} } }],

@@ -42,7 +42,17 @@ function walk(model: AccessModel, question: PathQuestion, views: ViewSteps): Pat
   const destination: Destination = meant ? { actsOn: meant } : followLinks(model, call, named);
   const { stop } = destination;
   const steps = stop ? [stoppedStep(named, stop)] : stepsTo(model, question, destination, views);
-  return { ...destination, answer: answerOfSteps(steps), steps };
+  if (!fallsBackToLink(question, destination, steps)) return { ...destination, answer: answerOfSteps(steps), steps };
+  const onLink: Destination = { actsOn: model.subjects.at(named) };
+  const own = stepsTo(model, question, onLink, views);
+  const all = destination.link?.isImported ? [linkStep(destination.link), ...own] : own;
+  return { ...onLink, answer: answerOfSteps(all), steps: all };
+}
+
+/** Whether the link alone answers the call. An error message shows that it did not. */
+function fallsBackToLink(question: PathQuestion, { link }: Destination, steps: readonly Step[]): boolean {
+  if (!link || !question.call.fallsBackToLink || question.wasRefused || question.wasNotFound) return false;
+  return steps.some(({ piece, answer }) => (piece === 'share' || piece === 'target-grant') && answer !== 'yes');
 }
 
 function stepsTo(model: AccessModel, question: PathQuestion, destination: Destination, views: ViewSteps): Step[] {

@@ -26,7 +26,8 @@ export function whyMayNotRead(model: AccessModel, principal: Principal, data: Lo
     const [fewest = []] = (isTable(cells.subject) ? pathsTo(model, principal, cells, data) : [])
       .map(({ steps }) => gapsIn(steps)).sort((a, b) => a.length - b.length);
     if (fewest.length === 0) return shortfall(model, principal, cells, data);
-    return fewest.map((step) => wordStep(model, { principal, call: QUERY_CALL }, step))
+    const part = { columns: cells.columns, filter: data.object.filter };
+    return fewest.map((step) => wordStep(model, { principal, call: QUERY_CALL, part }, step))
       .map(({ message, fix }) => `${message}${fix ? ` Fix: ${wordFix(fix, anySiteOf(model.lake))}` : ''}`);
   });
 }

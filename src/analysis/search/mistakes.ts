@@ -1,5 +1,6 @@
 import {
-  ColumnLimit, display, isLiteral, isNone, listOf, Located, nearest, NO_COLUMNS, quote, TagCondition, topColumn,
+  ColumnLimit, display, isLiteral, isNone, listOf, Located, nearest, NearMisses, NO_COLUMNS, quote, TagCondition,
+  topColumn,
 } from '../../catalog';
 import { AccessModel, Cells, cellsOf, isTable, Subject } from '../access';
 import { asTable } from '../model';
@@ -13,7 +14,7 @@ export function mistakeIn(model: AccessModel, located: Located): string | undefi
     const databases = [...model.subjects.all].filter((subject) => subject.object.kind === 'database');
     const namesakes = databases.filter((subject) => subject.object.database === object.database);
     if (namesakes.length > 0) return `the templates know that database only in ${listOf(namesakes.map(placeOf))}`;
-    const hint = meant(object.database ?? '', databases.map(nameOfSubject));
+    const hint = meant(new NearMisses(databases.map(nameOfSubject)).meantBy(object.database ?? ''));
     return hint ? `no template names that database${hint}` : undefined;
   }
   if (object.table === undefined) return undefined;
@@ -21,17 +22,17 @@ export function mistakeIn(model: AccessModel, located: Located): string | undefi
   const [{ subject }] = cellsOf(model, located);
   if (!model.subjects.find(subject)) {
     const siblings = model.subjects.tablesIn(model.subjects.databaseOf(subject));
-    const hint = meant(object.table, siblings.map((table) => display(table.object.table ?? '')));
+    const names = siblings.map((table) => display(table.object.table ?? ''));
+    const hint = meant(new NearMisses(names).meantBy(object.table));
     return hint ? `no template names that table${hint}` : undefined;
   }
   const columns = asTable(subject.definition)?.columns;
   const stranger = columns && object.columns?.names.filter(isLiteral)
     .find((name) => !columns.includes(topColumn(name)));
-  return stranger && `the table has no column ${quote(stranger)}${meant(stranger, columns)}`;
+  return stranger && `the table has no column ${quote(stranger)}${meant(nearest(stranger, columns))}`;
 }
 
-function meant(name: string, known: readonly string[]): string {
-  const near = nearest(name, known);
+function meant(near: string | undefined): string {
   return near === undefined ? '' : `; did you mean ${quote(near)}`;
 }
 

@@ -1,5 +1,6 @@
 import {
-  CatalogObject, compare, display, globsMeet, isCatalogId, nearest, quote, S3_TABLES_CATALOG, splitCatalogId, uniqueBy,
+  CatalogObject, compare, display, globsMeet, isCatalogId, nearest, NearMisses, quote, S3_TABLES_CATALOG,
+  splitCatalogId, uniqueBy,
 } from '../../catalog';
 import { AccessModel, isSpelled, isTable, linkOf, Subject } from '../access';
 import { nameOfSubject } from '../wording';
@@ -60,8 +61,10 @@ export function tablesNamed(model: AccessModel, databases: readonly Subject[], t
   const holders = databases.map((database) => model.subjects.behind(database));
   const known = holders.flatMap((holder) => model.subjects.tablesIn(holder));
   const spelled = known.find(({ object }) => isSpelled(object.table, table))?.object.table;
-  const meant = nearest(table, known.map(({ object }) => display(object.table ?? '')));
-  if (spelled === undefined && table !== '*' && !mayBeNew && (meant || known.some((each) => each.definition && !linkOf(each)))) {
+  const names = known.map(({ object }) => display(object.table ?? ''));
+  const areMade = known.some((each) => each.definition && !linkOf(each));
+  const meant = areMade ? nearest(table, names) : new NearMisses(names).meantBy(table);
+  if (spelled === undefined && table !== '*' && !mayBeNew && (meant || areMade)) {
     throw new UnknownNameError(`no template names a table ${quote(table)} in ${quote(nameOfSubject(holders[0]))}. ${meant ? `Did you mean ${quote(meant)}? ` : ''}`
       + `For a table that is made elsewhere, ask about ${quote(`${nameOfSubject(databases[0])}.*`)}.`);
   }

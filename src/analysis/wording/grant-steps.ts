@@ -2,6 +2,7 @@ import { describeRight, labelOf, nameOfSubject, placeOf } from './access';
 import { describeDoubts } from './doubts';
 import { Fix } from './fix';
 import { ENFORCE_FIX } from './readers';
+import { GRANT_A_PART, partToGrant } from './narrow-grants';
 import { constructsBehind, nameOf } from './sites';
 import { StepContext, StepWords } from './step-words';
 import {
@@ -33,8 +34,8 @@ export function wordDescribeStep(principal: Principal, { link, held }: DescribeS
   };
 }
 
-export function wordShareStep(step: ShareStep, what: string): StepWords {
-  const { answer, account: owner, subject, recipient, permission, shares } = step;
+export function wordShareStep({ lake }: AccessModel, context: StepContext, step: ShareStep, what: string): StepWords {
+  const { answer, account: owner, subject, recipient, shares } = step;
   switch (step.cause) {
     case 'direct':
       return { message: `The owner shares ${what} with it directly${answer === 'yes' ? '' : doubtsOf(shares)}.` };
@@ -64,9 +65,18 @@ export function wordShareStep(step: ShareStep, what: string): StepWords {
         message: shares.length === 0 ? `The owner does not share ${what} with account ${display(recipient)}.`
           : `The owner shares only ${listOf(merged(shares).map(describeRight))} on ${what}, `
             + 'which the account cannot pass on as this grant.',
-        fix: [{ kind: 'share', account: recipient, on: subject, permission }],
+        fix: shareFix(lake, context, step),
       };
   }
+}
+
+function shareFix(lake: Lake, context: StepContext, { subject, recipient, permission }: ShareStep): Fix {
+  const object = permission === 'SELECT' ? partToGrant(lake, context, subject) : subject.object;
+  // Excluded columns cannot be shared.
+  if (!object || object.columns?.mode === 'exclude') {
+    return `Have the owner share with account ${display(recipient)} only the columns and rows that it needs.`;
+  }
+  return [{ kind: 'share', account: recipient, on: { object, region: subject.region }, permission }];
 }
 
 export function wordTargetStep(model: AccessModel, context: StepContext, step: TargetStep, what: string): StepWords {
@@ -102,15 +112,14 @@ function ownGrants(lake: Lake, principal: Principal): KnownGrant[] {
 }
 
 /** The narrowest call that mends it, so that following a fix widens nothing else. */
-function targetFix({ lake }: AccessModel, { principal, call }: StepContext, step: TargetStep, permission: string): Fix {
+function targetFix({ lake }: AccessModel, context: StepContext, step: TargetStep, permission: string): Fix {
+  const { principal, call } = context;
   const { subject, link } = step;
-  const limit = permission === 'SELECT' ? limitMeantFor(lake, principal, step) : undefined;
-  if (limit) {
-    const object = { ...subject.object, kind: limit.kind, columns: limit.columns, filter: limit.filter };
+  const object = permission !== 'SELECT' ? subject.object
+    : partToGrant(lake, context, subject, limitMeantFor(lake, principal, step));
+  if (!object) return GRANT_A_PART;
+  if (isRestricted(object) || !link?.marker || constructsBehind(link).length === 0 || call.name !== QUERY) {
     return [{ kind: 'grant', principal, on: { object, region: subject.region }, permission }];
-  }
-  if (!link?.marker || constructsBehind(link).length === 0 || call.name !== QUERY) {
-    return [{ kind: 'grant', principal, on: subject, permission }];
   }
   return [{ kind: 'read', principal, link, table: link.object.kind === 'database' ? subject.object.table : undefined }];
 }

@@ -3,6 +3,7 @@ export * from './chosen-principal';
 export * from './doubts';
 export * from './fix';
 export * from './readers';
+export * from './narrow-grants';
 export * from './sites';
 export * from './step-words';
 export * from './steps';

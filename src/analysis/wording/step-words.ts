@@ -1,4 +1,5 @@
 import { Fix } from './fix';
+import { CatalogObject } from '../../catalog';
 import { PathQuestion } from '../access';
 
 /** What a step says, and how to mend it unless it is in place. */
@@ -8,7 +9,9 @@ export interface StepWords {
 }
 
 /** Who makes the call that a step is a part of. */
-export interface StepContext extends Pick<PathQuestion, 'principal' | 'call'> {
+export interface StepContext extends Pick<PathQuestion, 'principal' | 'call' | 'columns'> {
+  /** The part of the table that is asked about, where a list of columns cannot say it. */
+  readonly part?: Pick<CatalogObject, 'columns' | 'filter'>;
   /** Stands for the table's name and address, where one sentence is to serve many tables. */
   readonly tableName?: string;
 }

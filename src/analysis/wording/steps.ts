@@ -18,7 +18,7 @@ function wordsOf(model: AccessModel, context: StepContext, step: Step): StepWord
   switch (step.piece) {
     case 'link': return wordLinkStep(model, context.call, step);
     case 'describe': return wordDescribeStep(context.principal, step);
-    case 'share': return wordShareStep(step, nameOfTarget(step.subject));
+    case 'share': return wordShareStep(model, context, step, nameOfTarget(step.subject));
     case 'target-grant': return wordTargetStep(model, context, step, nameOfTarget(step.subject));
     case 'column': return wordColumnStep(step);
     case 'object': return wordObjectStep(model, step);
@@ -45,6 +45,12 @@ function wordLinkStep({ subjects }: AccessModel, call: GlueCall, step: LinkStep)
   const target = `${nameOfSubject(link.target)} in ${placeOf(link.target)}`;
   switch (step.cause) {
     case 'followed':
+      if (link.isImported) {
+        return {
+          message: `${nameOfSubject(link)} is imported as a link to ${target}, and no template here creates it.`,
+          fix: 'Add the templates of the app that creates it, or run "lakelinks verify".',
+        };
+      }
       return { message: `${nameOfSubject(link)} is a link to ${target}${step.answer === 'yes' ? '' : ', under a condition'}.` };
     case 'link-in-link': {
       const result = `${call.name} ${step.outcome === 'fails' ? 'fails' : 'comes back empty'}`;

@@ -57,6 +57,13 @@ export function accountFault(catalogId: string): Fault | undefined {
   return fault('catalog-id', 'object', 'that is no account id', fix);
 }
 
+/** The catalog of S3 Tables holds a catalog for each table bucket, and no database of its own. */
+export function tableBucketFault(catalogId: string): Fault | undefined {
+  if (splitCatalogId(catalogId).nested?.replace(/\/$/, '') !== S3_TABLES_CATALOG) return undefined;
+  const fix = `Add the table bucket: <account>:${S3_TABLES_CATALOG}/<bucket>.`;
+  return fault('catalog-id', 'object', 'that holds only table buckets, and no database', fix, { severity: 'warning' });
+}
+
 /** What names a catalog: a grant, its top-level `Catalog`, a legacy grant, or a tag, association or filter. */
 export type CatalogUser = 'grant' | 'top-level' | 'legacy-grant' | 'definition';
 
@@ -114,12 +121,14 @@ function linkPermissionFault({ principal, object, permissions }: GrantTerms): Fa
   const problem = `${describeObject(object)} is on a link, which takes only DESCRIBE and DROP as a whole`;
   const inTemplate = `Keep DESCRIBE on the link, and move ${listOf(refused) || 'the limit'} to the target.`;
   const fix = { inApp: 'Keep DESCRIBE on the link, and grant the rest on link.target.', inTemplate };
-  return fault('link-permission', 'permissions', problem, fix, { severity: refused.length > 0 ? 'error' : 'warning' });
+  // AWS does not list ALL for a link, and does not say that it is refused.
+  const severity = refused.some((permission) => permission !== 'ALL') ? 'error' : 'warning';
+  return fault('link-permission', 'permissions', problem, fix, { severity });
 }
 
 // https://docs.aws.amazon.com/lake-formation/latest/dg/lf-permissions-reference.html
 function permissionFault({ permissions, on, account }: GrantTerms, object: CatalogObject): Fault | undefined {
-  const accepted = on === 'view' ? VIEW_PERMISSIONS : permissionsOn(object);
+  const accepted = on === 'view' ? VIEW_PERMISSIONS : acceptedOn(object);
   const mayBeNested = object.kind === 'catalog' && object.catalogId !== account && !isLiteral(object.catalogId);
   const refused = outside(mayBeNested ? [...accepted, ...NAMED_CATALOG_PERMISSIONS] : accepted, permissions);
   if (refused.length === 0) return undefined;
@@ -132,8 +141,13 @@ function permissionFault({ permissions, on, account }: GrantTerms, object: Catal
   const problem = `${listOf(refused)} cannot be granted on ${what}${isUnsettled ? ', as far as AWS documents' : ''}`;
   return fault(rule, 'permissions', problem, permissionFix(object, accepted, refused), {
     severity: isUnsettled ? 'warning' : 'error',
-    isRefused: outside(permissionsOn(object), permissions).length > 0,
+    isRefused: outside(acceptedOn(object), permissions).length > 0,
   });
+}
+
+/** The default catalog is reported to take DESCRIBE too, although no other permission on it implies that. */
+function acceptedOn(object: CatalogObject): readonly string[] {
+  return object.kind === 'catalog' ? [...new Set([...permissionsOn(object), 'DESCRIBE'])] : permissionsOn(object);
 }
 
 /** The permissions of which AWS's pages do not say whether the object takes them. */

@@ -21,7 +21,7 @@ describe('permission-mismatch', () => {
       A: grant({ Catalog: { Id: `${OWN}:s3tablescatalog/lake` } }, ['ALL', 'ALTER', 'CREATE_DATABASE', 'DESCRIBE', 'DROP']),
       B: grant({ Catalog: { Id: UNKNOWN } }, ['DESCRIBE']),
     }],
-    ['the same on the default catalog', 'warning at A, warning at B', {
+    ['the same on the default catalog', 'warning at B', {
       A: grant({ Catalog: { Id: OWN } }, ['DESCRIBE']),
       B: grant({ Catalog: {} }, ['ALL']),
     }],

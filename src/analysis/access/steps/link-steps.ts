@@ -11,9 +11,10 @@ import { Subject } from '../subjects';
 const reasonOf = (site: Link | undefined): Reason[] => site ? [{ basis: 'link', site }] : [];
 
 export function linkStep(link: Link): LinkStep {
-  const answer = link.conditions.length === 0 ? 'yes' : 'cannot-tell';
+  const answer = link.conditions.length === 0 && !link.isImported ? 'yes' : 'cannot-tell';
   const { object: { catalogId: account }, region } = link;
-  return { piece: 'link', cause: 'followed', answer, account, region, link, because: reasonOf(link) };
+  const isElsewhere = link.isImported;
+  return { piece: 'link', cause: 'followed', answer, account, region, link, because: reasonOf(link), isElsewhere };
 }
 
 export function describeStep(model: AccessModel, principal: Principal, link: Link): DescribeStep {

@@ -1,4 +1,6 @@
-import { accountFault, CatalogUser, compare, isAccountId, nestedCatalogFault, quote } from '../../../catalog';
+import {
+  accountFault, CatalogUser, compare, isAccountId, nestedCatalogFault, quote, tableBucketFault,
+} from '../../../catalog';
 import { Problem, resourcePage, Rule } from '../../findings';
 import { Lake, Resource } from '../../model';
 import { JsonObject, textAt, TYPES } from '../../template';
@@ -21,7 +23,7 @@ export const catalogId: Rule = {
   name: 'catalog-id',
   finds: 'A catalog id that is no account id, or an S3 Tables or other nested catalog in an LF-Tag, an association, a '
     + "data filter or a grant's top-level `Catalog`. An error. Also a warning for a nested catalog in a legacy grant "
-    + 'or without its account, and for another account in the top-level `Catalog`.',
+    + 'or without its account or table bucket, and for another account in the top-level `Catalog`.',
   why: 'The resource fails validation. A legacy grant in a nested catalog is reported to do nothing, and what the '
     + 'top-level `Catalog` does with another account is not documented.',
   fix: "Use the owner's 12 digits inside `Resource`, and leave the top-level `Catalog` out. In a nested catalog, grant "
@@ -32,7 +34,8 @@ export const catalogId: Rule = {
       for (const site of lake.resources(type)) {
         for (const [property, id] of oddCatalogIdsIn(site.origin.properties, [], [])) {
           const isTopLevel = property[0] === 'Catalog';
-          const found = accountFault(id) ?? (user && nestedCatalogFault(id, isTopLevel ? 'top-level' : user));
+          const found = accountFault(id) ?? (user && nestedCatalogFault(id, isTopLevel ? 'top-level' : user))
+            ?? tableBucketFault(id);
           if (!found) continue;
           const message = `${nameOf(site)} names catalog ${quote(id)}, but ${found.problem}.`;
           yield { severity: found.severity, at: site, property, message, fix: found.fix };

@@ -1,7 +1,7 @@
 import { display, placeName, uniqueBy } from '../../../catalog';
 import { Problem, Rule } from '../../findings';
 import { Grant, isResource, KnownGrant, Lake } from '../../model';
-import { describeGrant } from '../../wording';
+import { constructsBehind, describeGrant } from '../../wording';
 
 export const DEFAULT_DATABASE_PAGE = 'https://docs.aws.amazon.com/athena/latest/ug/lf-athena-limitations.html';
 
@@ -17,6 +17,8 @@ export const defaultDatabase: Rule = {
       yield {
         severity: 'info',
         at: grant,
+        // The CDK would print it once for each construct that asked for the grant.
+        constructPath: constructsBehind(grant)[0],
         message: `${describeGrant(grant)}, which fails if ${display(grant.region)} has no such database yet.`,
         fix: ['"lakelinks verify" tells whether it has. If not:', createDefaultDatabase(grant)],
       };

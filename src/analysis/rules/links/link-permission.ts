@@ -7,7 +7,8 @@ import { faultsUnder } from '../validity';
 
 export const linkPermission: Rule = {
   name: 'link-permission',
-  finds: 'Anything but DESCRIBE or DROP on a link. An error; a warning for those two on its columns or a filter.',
+  finds: 'Anything but DESCRIBE or DROP on a link. An error; a warning for ALL, and for those two '
+    + 'on its columns or a filter.',
   why: 'Those are the only permissions that a link takes.',
   fix: 'Move the other permissions to the target.',
   page: guidePage('lf-permissions-reference'),

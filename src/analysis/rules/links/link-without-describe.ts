@@ -5,7 +5,7 @@ import {
 import { Links } from '../../access';
 import { BY_LINK, guidePage, Problem, Rule, severityOfAbsence } from '../../findings';
 import { Grant, KnownGrant, Lake, Link, siteKey } from '../../model';
-import { describeGrant, describeLink, Edit } from '../../wording';
+import { describeGrant, describeLink, Edit, isDivided } from '../../wording';
 
 export const linkWithoutDescribe: Rule = {
   name: 'link-without-describe',
@@ -56,7 +56,7 @@ function describeFix(link: Link, principal: Principal | undefined): Array<Advice
 function nobodySees(lake: Lake, link: Link): Problem {
   const reader = lake.grantsNear(link.target.object).alike.find((grant) => isReaderOf(grant, link))?.principal;
   const waiting = reader ? `, not even ${describePrincipal(reader)}, who is granted its target` : '';
-  const fix: Array<Advice | Edit> = link.marker && !reader
+  const fix: Array<Advice | Edit> = link.marker && !reader && !isDivided(lake, link.target)
     ? ['Give it a reader:', { kind: 'read', link }]
     : describeFix(link, reader);
   return {

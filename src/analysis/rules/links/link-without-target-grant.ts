@@ -3,7 +3,7 @@ import { Advice, describePrincipal, Principal, principalId } from '../../../cata
 import { Queries } from '../../access';
 import { BY_LINK, guidePage, Problem, Rule, severityOfAbsence } from '../../findings';
 import { Lake, Link } from '../../model';
-import { describeLink, describeLocated, Edit } from '../../wording';
+import { describeLink, describeLocated, Edit, GRANT_A_PART, isDivided } from '../../wording';
 
 export const linkWithoutTargetGrant: Rule = {
   name: 'link-without-target-grant',
@@ -41,6 +41,7 @@ export const linkWithoutTargetGrant: Rule = {
 function targetFix(lake: Lake, link: Link, principal: Principal): Array<Advice | Edit> {
   const moved = grantsMeantFor(lake, link, principal).flatMap((grant) => movedToTarget(lake, grant, link));
   if (moved.length > 0) return ['Grant on the target what its other grants ask for:', ...moved];
+  if (isDivided(lake, link.target)) return [GRANT_A_PART];
   const read: Edit = { kind: 'read', link, principal };
   return ['Grant it the part of the target that it needs. If it may read all of it:', read];
 }

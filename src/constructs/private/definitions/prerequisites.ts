@@ -6,7 +6,9 @@ import {
   foldCase, inSameStage, resourcesIn, resourcesNamedIn, stageOf, Symbols, topStackOf, waitFor,
 } from '../cdk';
 import { registryTable } from '../registry';
-import { bindTo, BoundResource, isCfnDatabase, isCfnTable, specOfDatabase, specOfTable, traceName } from '../resources';
+import {
+  bindTo, BoundResource, isCfnDatabase, isCfnTable, objectInTableBucket, specOfDatabase, specOfTable, traceName,
+} from '../resources';
 
 // Finds the resources that a link or grant must wait for, though the user did not pass them. This runs at synth.
 
@@ -102,7 +104,7 @@ function objectDefinedBy(resource: CfnResource): CatalogObject | undefined {
   const { account } = resource.stack;
   if (resource instanceof CfnTag) return { kind: 'tag', catalogId: resource.catalogId ?? account, tags: [{ key: foldCase(resource.tagKey), values: [] }] };
   if (resource instanceof CfnLocation) return { kind: 'location', catalogId: account, locationArn: resource.resourceArn };
-  if (!(resource instanceof CfnDataCellsFilter)) return undefined;
+  if (!(resource instanceof CfnDataCellsFilter)) return objectInTableBucket(resource);
   const [database, table] = [resource.databaseName, resource.tableName].map((name) => foldCase(traceName(name).name));
   return bindTo(resource.stack, { kind: 'data-filter', catalogId: resource.tableCatalogId, database, table, filter: resource.name, definedBy: [] });
 }

@@ -3,8 +3,8 @@ import type * as s3tables from 'aws-cdk-lib/aws-s3tables';
 import { noteCopiedName } from './copied-names';
 import { splitArn } from './glue-specs';
 import { bindTo, BoundResource } from './resource-spec';
-import { tableBucketCatalogId } from '../../../catalog';
-import { trailingReference } from '../cdk';
+import { CatalogObject, tableBucketCatalogId } from '../../../catalog';
+import { foldCase, trailingReference } from '../cdk';
 import { Input, received } from '../input';
 
 export interface TableBucket {
@@ -19,19 +19,36 @@ function isOfType<T extends CfnResource>(construct: unknown, type: string): cons
 }
 
 /** A bucket that the app creates is spelled by its name, so that it has one key however it is given. */
-export function traceTableBucket(input: Input, arn: unknown): TableBucket {
+function findTableBucket(arn: unknown): TableBucket | undefined {
   const bucket = typeof arn === 'string' ? trailingReference(arn)?.resource : undefined;
   if (isOfType<s3tables.CfnTableBucket>(bucket, 'TableBucket')) {
     const { stack: { account, region }, tableBucketName: name } = bucket;
-    noteCopiedName(bucket, ['TableBucketName'], name);
     return { account, region, name, definedBy: [bucket] };
   }
   const parts = typeof arn === 'string' ? splitArn(arn, 's3tables', 'bucket') : undefined;
-  if (parts?.path.length !== 1 || parts.path[0] === '*') {
+  if (parts?.path.length !== 1 || parts.path[0] === '*') return undefined;
+  return { account: parts.account, region: parts.region, name: parts.path[0], definedBy: [] };
+}
+
+export function traceTableBucket(input: Input, arn: unknown): TableBucket {
+  const bucket = findTableBucket(arn);
+  if (!bucket) {
     return input.refuse(`this is not the ARN of one table bucket, ${received(arn)}. `
       + "Pass one such as 'arn:aws:s3tables:eu-west-1:111122223333:bucket/events'.");
   }
-  return { account: parts.account, region: parts.region, name: parts.path[0], definedBy: [] };
+  bucket.definedBy.forEach((each) => noteCopiedName(each, ['TableBucketName'], bucket.name));
+  return bucket;
+}
+
+/** The namespace or table that a resource creates, if it is one and its table bucket can be told. */
+export function objectInTableBucket(resource: CfnResource): CatalogObject | undefined {
+  const isTable = isOfType<s3tables.CfnTable>(resource, 'Table');
+  if (!isTable && !isOfType<s3tables.CfnNamespace>(resource, 'Namespace')) return undefined;
+  const bucket = findTableBucket(resource.tableBucketArn);
+  if (!bucket) return undefined;
+  const catalogId = tableBucketCatalogId(bucket.account, bucket.name);
+  const place = { catalogId, database: foldCase(resource.namespace) };
+  return isTable ? { ...place, kind: 'table', table: foldCase(resource.tableName) } : { ...place, kind: 'database' };
 }
 
 export function specOfNamespace(input: Input, namespace: unknown): BoundResource {

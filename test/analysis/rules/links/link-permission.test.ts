@@ -6,7 +6,7 @@ import {
 test.each<[string, object]>([
   ['SELECT on a table link', { Link: tableLink(), Bad: grant(table('links', { Ref: 'Link' }), ['DESCRIBE', 'SELECT']) }],
   ['columns of a table link', { Link: tableLink(), Bad: grant(columns('links', 'orders_link', ['id']), ['SELECT']) }],
-  ['ALL on a database link', { Link: databaseLink(), Bad: grant(database('sales_link'), ['ALL']) }],
+  ['ALTER beside ALL on a database link', { Link: databaseLink(), Bad: grant(database('sales_link'), ['ALL', 'ALTER']) }],
 ])('%s is an error', (_, resources) => {
   expect(found(rule, resources)).toEqual(['error at Bad']);
 });

@@ -1,7 +1,7 @@
 import { missingDependency } from '../../../../src/analysis/rules/order/missing-dependency';
 import {
-  association, database, filter, grant, location, ordersTable, ordinaryDatabase, resource, tableLink, tag, testCases,
-  WIRED,
+  admins, association, database, filter, grant, location, ordersTable, ordinaryDatabase, resource, roleArn, settings,
+  source, tableLink, tag, testCases, WIRED,
 } from '../../../support/cloudformation';
 import { dataLocation } from '../../../support/workloads';
 
@@ -24,3 +24,13 @@ testCases(missingDependency, [
   ['another template', 'clean', { Db }, { G }],
   ['one that may not exist', 'clean', { Db: { ...Db, Condition: 'Create' }, G }],
 ]);
+
+describe('the settings that make the deploy role an administrator', () => {
+  const S = settings(admins(roleArn('deployer')));
+  const deployed = (resources: object, role = 'deployer') => source(resources, { deployRoleArn: roleArn(role) });
+  testCases(missingDependency, [
+    ['two grants that do not wait', 'warning at G', deployed({ S, G, P })],
+    ['a grant that waits', 'clean', deployed({ S, G: { ...G, DependsOn: 'S' } })],
+    ['another administrator', 'clean', deployed({ S, G }, 'other')],
+  ]);
+});
