@@ -2,15 +2,12 @@ import { CfnCondition, CfnResource, Fn, RemovalPolicy, Stack } from 'aws-cdk-lib
 import * as glue from 'aws-cdk-lib/aws-glue';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { Bucket } from 'aws-cdk-lib/aws-s3';
-import {
-  LakeAssertions, LakeDatabase, LakeGuardrail, LakeLocation, LakePrincipal, LakeRegisteredLocation, LakeShare, LakeTagDefinition,
-  SharedDatabaseLink,
-} from '../../src';
+import { LakeAssertions, LakeDatabase, LakeEnforcement, LakeGuardrail, LakeLocation, LakePrincipal, LakeRegisteredLocation, LakeShare, LakeTagDefinition, SharedDatabaseLink } from '../../src';
 import { CONSUMER, EU, euSales, linked, newApp, newRole, newStack, PRODUCER, reportedIn, sales, twoRegions, US } from '../support/apps';
 import { arnsAllowed, GRANT, grantsOf, resourcesOf, synthesize } from '../support/templates';
 
 const marts = LakeDatabase.named('marts');
-const open = { tags: { tier: ['open'] } };
+const open = { tags: { tier: ['open'] }, anyDatabase: true };
 const byTags = (catalogId: string) =>
   JSON.stringify({ LFTagPolicy: { CatalogId: catalogId, Expression: [{ TagKey: 'tier', TagValues: ['open'] }], ResourceType: 'TABLE' } });
 
@@ -28,11 +25,13 @@ describe('with no link', () => {
     ['drop', (role) => marts.table('a').grants.drop(role), 'DROP on 444455556666:marts.a'],
     ['createTables', (role) => marts.grants.createTables(role), 'CREATE_TABLE on 444455556666:marts'],
     ['tags', (role) => marts.grants.read(role, open), `SELECT on ${byTags(CONSUMER)}`],
-  ])('%s makes one grant', (_, call, expected) => {
+  ])('%s makes its grants', (_, call, expected) => {
     const role = newRole(newStack());
+    LakeEnforcement.assumeEnforced(role.stack);
     call(role);
+    const onDatabase = expected.includes(byTags(CONSUMER)) ? [`<Analyst>: DESCRIBE on ${CONSUMER}:marts`] : [];
 
-    expect(grantsOf(role.stack)).toEqual([`<Analyst>: ${expected}`]);
+    expect(grantsOf(role.stack)).toEqual([...onDatabase, `<Analyst>: ${expected}`]);
     expect(reportedIn(role)).toEqual([]);
   });
 
@@ -130,6 +129,7 @@ describe('by tags', () => {
   test('a column with another value cannot be read, and the rest can', () => {
     const role = newRole(newStack());
     const tier = new LakeTagDefinition(role.stack, 'Tier', { tagKey: 'tier', tagValues: ['open', 'pii'] });
+    LakeEnforcement.assumeEnforced(role.stack);
     tier.attach(marts, 'open');
     tier.attach(marts.table('people').columns(['email']), 'pii');
     marts.grants.read(role, open);
@@ -140,19 +140,17 @@ describe('by tags', () => {
     access.cannotRead(role, marts.table('people').columns(['email']));
   });
 
-  test('it says where else the app attaches those tags, unless a call asks for that too', () => {
+  test('a permission on the database is left as it is, and shows the database', () => {
     const role = newRole(newStack());
-    const tier = new LakeTagDefinition(role.stack, 'Tier', { tagKey: 'tier', tagValues: ['open', 'pii'] });
-    for (const [name, value] of [['marts', 'open'], ['hr', 'open'], ['web', 'open'], ['keys', 'pii']]) tier.attach(LakeDatabase.named(name), value);
+    LakeEnforcement.assumeEnforced(role.stack);
     marts.grants.read(role, open);
-    LakeDatabase.named('web').grants.read(role, open);
-    synthesize(role);
-    const notes = role.stack.node.metadata.filter(({ type }) => type === 'aws:cdk:info').map(({ data }) => data);
+    marts.grants.createTables(role);
 
-    expect(notes).toEqual([expect.stringContaining("attaches these tags in 'hr' too")]);
+    expect(grantsOf(role.stack)).toEqual([`<Analyst>: CREATE_TABLE on ${CONSUMER}:marts`, `<Analyst>: SELECT on ${byTags(CONSUMER)}`]);
   });
 
   test.each<[object, RegExp]>([
+    [{ anyDatabase: true }, /anyDatabase is for a call by tags/],
     [{ tags: {} }, /1 to 5 tag keys/],
     [{ tags: null }, /1 to 5 tag keys/],
     [{ tags: { tier: [] } }, /is empty/],

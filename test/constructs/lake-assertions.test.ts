@@ -3,9 +3,9 @@ import * as glue from 'aws-cdk-lib/aws-glue';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import * as lakeformation from 'aws-cdk-lib/aws-lakeformation';
 import * as s3 from 'aws-cdk-lib/aws-s3';
-import { LakeAssertions, LakeDatabase, LakePrincipal, LakeTable, LakeTagExpression, SharedDatabaseLink } from '../../src';
+import { LakeAssertions, LakeDatabase, LakeEnforcement, LakePrincipal, LakeTable, LakeTagExpression, SharedDatabaseLink } from '../../src';
 import {
-  CONSUMER, EU, euSales, grant, linked, newApp, newRole, newStack, PRODUCER, sales, tableLinked, twoRegions,
+  acknowledge, CONSUMER, EU, euSales, grant, linked, newApp, newRole, newStack, PRODUCER, sales, tableLinked, twoRegions,
 } from '../support/apps';
 import { synthesize } from '../support/templates';
 
@@ -75,6 +75,7 @@ test.each([
   const stack = newStack();
   const role = newRole(stack);
   const people = LakeDatabase.named('hr').table('people');
+  LakeEnforcement.assumeEnforced(stack);
   grant(stack, group, people, 'SELECT');
 
   expect([outcomes(stack, user, people), outcomes(stack, role, people)]).toEqual([['neither'], ['cannot']]);
@@ -131,6 +132,7 @@ describe('with a lake of its own', () => {
     bucket.grantRead(reader);
     new lakeformation.CfnResource(stack, 'Location', { resourceArn: bucket.bucketArn, useServiceLinkedRole: false, roleArn: reader.roleArn });
     table.grants.read(role);
+    acknowledge(stack, 'location-role');
 
     expect(outcomes(stack, role, table)).toEqual([expected]);
   });

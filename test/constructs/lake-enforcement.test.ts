@@ -9,7 +9,7 @@ import {
   LakeAssertions, LakeDatabase, LakeEnforcedDefaults, LakeEnforcement, LakeFormationProvider, LakeGuardrail, LakePrincipal,
   LakeRegisteredLocation, LakeShare,
 } from '../../src';
-import { CONSUMER, linked, newApp, newRole, newStack, PRODUCER, reportedIn, US, warningsIn } from '../support/apps';
+import { acknowledge, CONSUMER, linked, newApp, newRole, newStack, PRODUCER, reportedIn, US, warningsIn } from '../support/apps';
 import { awaitedBy, GRANT, propertiesOf, resourcesOf } from '../support/templates';
 
 const ENFORCEMENT = 'Custom::LakeEnforcement';
@@ -31,7 +31,7 @@ describe('its place in the deploy', () => {
     const role = newRole(stack);
     share(stack).read(created(stack));
     marts.grants.read(role);
-    marts.grants.read(role, { tags: { tier: ['open'] } });
+    marts.grants.read(role, { tags: { tier: ['open'] }, anyDatabase: true });
     new CfnPrincipalPermissions(stack, 'ByHand', {
       principal: { dataLakePrincipalIdentifier: role.roleArn },
       resource: { database: { catalogId: stack.account, name: 'marts' } },
@@ -161,6 +161,7 @@ describe('what the checks make of it', () => {
     const orders = marts.table('orders');
     orders.grants.read(analyst, { columns: ['id'], optIn: true });
     orders.grants.read(intern, { columns: ['id'] });
+    acknowledge(stack, 'more-than-asked');
     const access = LakeAssertions.fromStack(stack);
 
     access.canRead(analyst, orders.columns(['id']));

@@ -8,7 +8,6 @@ const TO_IAM = [{ Principal: { DataLakePrincipalIdentifier: 'IAM_ALLOWED_PRINCIP
 
 test.each([
   [{ crossAccountVersion: 4 }, { Parameters: { CROSS_ACCOUNT_VERSION: '4' } }],
-  [{ iamOnlyDefaults: false }, { CreateDatabaseDefaultPermissions: [], CreateTableDefaultPermissions: [] }],
   [{ iamOnlyDefaults: true }, { CreateDatabaseDefaultPermissions: TO_IAM, CreateTableDefaultPermissions: TO_IAM }],
   [{ fullTableAccess: true }, { AllowFullTableExternalDataAccess: true }],
 ])('%j appends that and nothing else, and is retained', (props, expected) => {
@@ -72,4 +71,8 @@ test("external filtering allows the accounts that are listed, under EMR's sessio
     ExternalDataFilteringAllowList: [{ DataLakePrincipalIdentifier: stack.account }],
   }]);
   expect(() => new LakeFormationSettings(stack, 'None', { externalFiltering: { accountIds: [] } })).toThrow(/accountIds is empty/);
+});
+
+test('iamOnlyDefaults: false is refused, since it would turn nothing off', () => {
+  expect(() => new LakeFormationSettings(newStack(), 'Settings', { iamOnlyDefaults: false })).toThrow(/LakeEnforcedDefaults.*assumeEnforced/);
 });

@@ -2,10 +2,7 @@ import { CfnParameter, NestedStack, Stack, Stage, Validations } from 'aws-cdk-li
 import * as glue from 'aws-cdk-lib/aws-glue';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { CfnPrincipalPermissions } from 'aws-cdk-lib/aws-lakeformation';
-import {
-  LakeAssertions, LakeCatalog, LakeDatabase, LakeDataFilter, LakeFormationChecks, LakeTagDefinition, LakeGuardrail,
-  LakePrincipal, LakeTable, LakeTagExpression,
-} from '../../src';
+import { LakeAssertions, LakeCatalog, LakeDatabase, LakeDataFilter, LakeEnforcement, LakeFormationChecks, LakeGuardrail, LakePrincipal, LakeTable, LakeTagDefinition, LakeTagExpression } from '../../src';
 import { CONSUMER, grant, linked, newApp, newRole, newStack, PRODUCER, reportedIn, sales } from '../support/apps';
 import { synthesize } from '../support/templates';
 
@@ -90,6 +87,7 @@ test('a grant by a narrower expression, or in an unknown database, counts', () =
   const [byTags, unknown] = [newStack(), newStack()];
   new LakeGuardrail(byTags, 'Pii', { resource: LakeTagExpression.tables({ level: ['pii'] }), allowedReaders: [] });
   grant(byTags, newRole(byTags), LakeTagExpression.tables({ level: ['open', 'pii'], zone: ['eu'] }), 'SELECT');
+  LakeEnforcement.assumeEnforced(unknown);
   new LakeGuardrail(unknown, 'Hr', { resource: LakeDatabase.named('hr'), allowedReaders: [] });
   grant(unknown, newRole(unknown), LakeDatabase.named(new CfnParameter(unknown, 'Name').valueAsString).table('people'), 'SELECT');
 

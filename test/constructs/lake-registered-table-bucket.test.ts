@@ -5,7 +5,7 @@ import {
   LakeAssertions, LakeDatabase, LakeDataFilter, LakeEngine, LakeLocation, LakeRegisteredTableBucket, LakeTable, LakeTagDefinition,
   SharedDatabaseLink,
 } from '../../src';
-import { CONSUMER, EU, newRole, newStack, reportedIn } from '../support/apps';
+import { acknowledge, CONSUMER, EU, newRole, newStack, reportedIn } from '../support/apps';
 import { arnsAllowed, awaitedBy, flat, GRANT, grantsOf, propertiesOf, resourcesOf } from '../support/templates';
 
 const CATALOG = `${CONSUMER}:s3tablescatalog/events`;
@@ -22,6 +22,7 @@ function tables(stack: Stack = newStack()) {
 test('a table of the app is granted natively, after it exists, with the ARNs of its catalogs', () => {
   const { stack, clicks, role } = tables();
   clicks.grants.read(role, { columns: ['id'] });
+  acknowledge(stack, 'more-than-asked');
   const [id] = Object.keys(resourcesOf(stack, GRANT));
 
   expect(grantsOf(stack)).toEqual([`<Analyst>: SELECT on ${CATALOG}:web.clicks(id)`]);

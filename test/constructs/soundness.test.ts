@@ -1,12 +1,9 @@
 import { App, NestedStack } from 'aws-cdk-lib';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import fc from 'fast-check';
-import {
-  LakeCatalog, LakeDatabase, LakeFormationGrantSet, LakeLocation, LakePermission, LakePrincipal, LakeTag,
-  LakeTagExpression, SharedDatabaseLink, SharedTableLink, TableLinkDatabase,
-} from '../../src';
+import { LakeCatalog, LakeDatabase, LakeEnforcement, LakeFormationGrantSet, LakeLocation, LakePermission, LakePrincipal, LakeTag, LakeTagExpression, SharedDatabaseLink, SharedTableLink, TableLinkDatabase } from '../../src';
 import { readAppTemplates } from '../../src/constructs/private/checks/app-templates';
-import { CONSUMER, EU, newApp, newRole, newStack, PRODUCER, US } from '../support/apps';
+import { acknowledge, CONSUMER, EU, newApp, newRole, newStack, PRODUCER, US } from '../support/apps';
 import { checked } from '../support/cloudformation';
 import { GRANT, synthesize } from '../support/templates';
 
@@ -48,6 +45,7 @@ function isValid({ verb, limit, flags }: Plan[number]['readers'][number]) {
 function linkedApp(plan: Plan) {
   const app = newApp();
   const [eu, us] = [newStack(app), newStack(app, 'Us', US)];
+  LakeEnforcement.assumeEnforced(eu);
   const { database } = new TableLinkDatabase(us, 'Links', { databaseName: 'links' });
   plan.forEach(({ isTable, where, readers }, index) => {
     const target = LakeDatabase.named(`sales-${index}`, where);
@@ -123,6 +121,7 @@ test('whatever a grant set accepts has no error, and is warned of only where AWS
   fc.assert(fc.property(fc.array(request, { minLength: 10, maxLength: 30 }), (requests) => {
     const app = newApp();
     const set = new LakeFormationGrantSet(newStack(app), 'Set');
+    acknowledge(set, 'restriction-overridden');
     acceptedCount += requests.filter(({ grantee, resource, permission, isGrantable }) => accepts(() => set.add({
       grantee: grantees[grantee],
       resource: [...tables, ...others][resource],
@@ -130,7 +129,9 @@ test('whatever a grant set accepts has no error, and is warned of only where AWS
       grantablePermissions: isGrantable ? [permission] : [],
     }))).length;
 
-    const unsure = ['warning share-without-grant-option', 'warning identity-center-principal'];
+    // A grant to everyone may undo another principal's limit, which only the checks can see.
+    const isToEveryone = requests.some(({ grantee }) => grantee === grantees.length - 1);
+    const unsure = [...isToEveryone ? ['error restriction-overridden'] : [], 'warning share-without-grant-option', 'warning identity-center-principal'];
     expect(faultsIn(templatesOf(app)).filter((fault) => !unsure.includes(fault))).toEqual([]);
   }), { seed: 13, numRuns: 60 });
   expect(acceptedCount).toBeGreaterThan(200);

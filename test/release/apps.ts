@@ -261,7 +261,6 @@ function producerAndConsumer(app: cdk.App): void {
     administrators: [role(producer, 'Admin')],
     readOnlyAdministrators: [iam.Role.fromRoleName(producer, 'Auditor', 'auditor')],
     crossAccountVersion: 4,
-    iamOnlyDefaults: false,
     fullTableAccess: true,
   });
   new lake.DeployRoleAdministrator(producer, 'Deployer');
@@ -545,10 +544,11 @@ function byTags(app: cdk.App): void {
   const stack = stackIn(app, 'Tags');
   const marts = lake.LakeDatabase.named('marts');
   new lake.LakeTagDefinition(stack, 'Tier', { tagKey: 'tier', tagValues: ['open', 'gold'] }).attach(marts, 'open');
-  marts.grants.read(role(stack, 'Analyst'), { tags: { Tier: ['open', 'Gold'] } });
-  marts.grants.write(role(stack, 'Writer'), { tags: { tier: ['open'] } });
+  marts.grants.read(role(stack, 'Analyst'), { tags: { Tier: ['open', 'Gold'] }, anyDatabase: true });
+  marts.grants.write(role(stack, 'Writer'), { tags: { tier: ['open'] }, anyDatabase: true });
   const link = new lake.SharedDatabaseLink(stack, 'Sales', { target: shared('sales') });
-  link.grants.read(role(stack, 'Linked'), { tags: { tier: ['open'], dataset: ['sales'] } });
+  link.grants.read(role(stack, 'Linked'), { tags: { tier: ['open'], dataset: ['sales'] }, anyDatabase: true });
+  lake.LakeEnforcement.assumeEnforced(stack);
 }
 
 function engines(app: cdk.App): void {

@@ -64,12 +64,6 @@ test.each<[string, (app: App) => void]>([
     const bucket = s3.Bucket.fromBucketName(stack, 'Data', 'lake');
     new lake.LakeRegisteredLocation(stack, 'Location', { bucket, encryptionKey });
   }],
-  ['tags-reach-further', (app) => {
-    const stack = newStack(app);
-    const tier = new lake.LakeTagDefinition(stack, 'Tier', { tagKey: 'tier', tagValues: ['open'] });
-    for (const name of ['marts', 'hr']) tier.attach(lake.LakeDatabase.named(name), 'open');
-    lake.LakeDatabase.named('marts').grants.read(newRole(stack), { tags: { tier: ['open'] } });
-  }],
   ['enforcement-order', (app) => {
     const [stack, readers] = [newStack(app), newStack(app, 'Readers')];
     const database = lake.LakeDatabase.named('marts');

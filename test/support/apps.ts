@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { App, Stack } from 'aws-cdk-lib';
+import { App, Stack, Validations } from 'aws-cdk-lib';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { Construct, IConstruct } from 'constructs';
 import { synthesize } from './templates';
@@ -68,4 +68,8 @@ export function reportedIn(scope: IConstruct): string[] {
   return pluginReports.flatMap((report: any) => report.violations)
     .filter(({ severity }: any) => severity !== 'info')
     .flatMap((violation: any) => violation.violatingConstructs.map((at: any) => `${violation.severity} ${violation.ruleName} at ${at.constructPath}`));
+}
+
+export function acknowledge(scope: IConstruct, ...rules: string[]) {
+  for (const rule of rules) Validations.of(scope).acknowledge({ id: `LakeFormation::${rule}`, reason: 'The test is about something else.' });
 }

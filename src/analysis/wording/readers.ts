@@ -5,7 +5,7 @@ import { Doubt, Reader, Right } from '../access';
 
 /** How to show that IAM-only control is off. */
 export const ENFORCE_FIX = 'Add a LakeEnforcement of the database. If IAM-only control is off there already, say so with '
-  + 'LakeEnforcement.assumeEnforced(stack), which deploys nothing.';
+  + 'LakeEnforcement.assumeEnforced(stack) on a stack of its Region, which deploys nothing.';
 
 /** "role intern of 444455556666 can read sales.customers (only email), because of Eu/Sales". */
 export function describeReader({ subject, right }: Reader): string {

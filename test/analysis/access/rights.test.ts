@@ -5,9 +5,7 @@ import { CfnDataCellsFilter, CfnDataLakeSettings } from 'aws-cdk-lib/aws-lakefor
 import * as lambda from 'aws-cdk-lib/aws-lambda';
 import * as s3 from 'aws-cdk-lib/aws-s3';
 import { AwsCustomResource, AwsCustomResourcePolicy, AwsSdkCall, PhysicalResourceId, Provider } from 'aws-cdk-lib/custom-resources';
-import {
-  LakeDatabase, LakeGuardrail, LakePrincipal, LakeRegisteredLocation, LakeResource, LakeShare, LakeTagExpression,
-} from '../../../src';
+import { LakeDatabase, LakeEnforcement, LakeGuardrail, LakePrincipal, LakeRegisteredLocation, LakeResource, LakeShare, LakeTagExpression } from '../../../src';
 import { CONSUMER, EU, grant, newApp, newRole, newStack, PRODUCER, reportedIn, sales, US } from '../../support/apps';
 import { OwnLake, ownLake, PASSES, verdictOf } from '../../support/own-lake';
 
@@ -158,6 +156,7 @@ test.each<[string, iam.IGrantable, iam.IGrantable, RegExp]>([
 ])('cannotRead, given a share with %s', (_, recipient, asked, expected) => {
   const stack = newStack(newApp(), 'Producer', EU, PRODUCER);
   new LakeShare(stack, 'Share', { recipient }).read(sales);
+  LakeEnforcement.assumeEnforced(stack);
 
   expect(verdictOf('cannotRead', stack, asked, sales.table('orders'))).toMatch(expected);
 });

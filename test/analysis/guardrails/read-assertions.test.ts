@@ -6,7 +6,7 @@ import * as kms from 'aws-cdk-lib/aws-kms';
 import { CfnResource } from 'aws-cdk-lib/aws-lakeformation';
 import * as s3 from 'aws-cdk-lib/aws-s3';
 import { LakeRegisteredLocation, SharedDatabaseLink } from '../../../src';
-import { CONSUMER, grant, linked, newRole, newStack, sales } from '../../support/apps';
+import { acknowledge, CONSUMER, grant, linked, newRole, newStack, sales } from '../../support/apps';
 import { OwnLake, ownLake, PASSES, verdictOf } from '../../support/own-lake';
 
 const READING = ['glue:Get*', 'lakeformation:GetDataAccess'];
@@ -40,6 +40,7 @@ describe('canRead, with IAM from the link', () => {
     const { stack, link } = linked();
     const grantee = granteeIn(stack);
     link.grants.read(grantee);
+    acknowledge(stack, 'reader-iam');
 
     expect(verdictOf('canRead', stack, grantee, sales)).toMatch(expected);
   });

@@ -21,6 +21,7 @@ test('the released rule names hold', () => {
     'link-across-partitions',
     'link-principal',
     'renamed-view',
+    'more-than-asked',
     'reader-iam',
     'reader-without-data-access',
     'reader-cannot-query',

@@ -1,7 +1,7 @@
 import {
-  describeColumns, describeObject, describePrincipal, groupBy, isAll, listOf, principalId, quote,
+  describeColumns, describeObject, describePrincipal, display, groupBy, isAll, listOf, principalId, quote,
 } from '../../../catalog';
-import { AccessModel, TagReach, tablesInOutput, tagsBeyondDatabase, UndoneLimit, undoneLimits } from '../../access';
+import { AccessModel, tablesInOutput, TagReach, tagsBeyondDatabase, UndoneLimit, undoneLimits } from '../../access';
 import { guidePage, Problem, Rule } from '../../findings';
 import { intentsOf, isAskedByCall, Lake, siteKey } from '../../model';
 import { describeDoubts, describeReasons, describeRight, fixForReader, labelOf, nameOfSubject } from '../../wording';
@@ -50,6 +50,8 @@ function undoneProblem(all: readonly UndoneLimit[]): Problem {
   const what = grant.object.kind === 'data-filter' ? `${name} past the filter`
     : isAll(columns) ? `all of ${name}` : `${name} (${describeColumns(columns)})`;
   const holder = principalId(right.principal) === principalId(grant.principal) ? '' : `, as one of ${labelOf(right.principal)}`;
+  // IAM-only control is ended, or said to be off, in a stack of the table's own Region.
+  const where = route === 'iam-only' ? ` in ${display(table.region)}` : '';
   const isExplained = route === 'iam-only' && doubts.length > 0 || route === 'made-again';
   const why = [...isExplained ? [] : [`because of ${describeReasons(because.slice(0, 1))}`], ...describeDoubts(doubts)];
   return {
@@ -57,8 +59,8 @@ function undoneProblem(all: readonly UndoneLimit[]): Problem {
     at: grant,
     constructPath: by,
     related: because[0].site,
-    message: `${by} gives ${describePrincipal(grant.principal)} only ${describeObject(grant.object)}, but it `
-      + `${doubts.every(({ kind }) => kind === 'files') ? 'can' : 'may'} read ${what}${holder}: ${why.join('; ')}.${andMore(all)}`,
+    message: `${by} limits ${describePrincipal(grant.principal)} to ${describeObject(grant.object)}, but it `
+      + `${doubts.every(({ kind }) => kind === 'files') ? 'can' : 'may'} read ${what}${where}${holder}: ${why.join('; ')}.${andMore(all)}`,
     fix: fixForReader(right, 'ask for that in the call'),
   };
 }

@@ -38,7 +38,7 @@ test.each<[string, string, object]>([
     Analyst: role('analyst', [allow('s3:ListBucket'), allow('s3:GetObject', { Resource: 'arn:aws:s3:::lake/a/*' })]),
   }],
   ['no location, and a caller that does not', 'no unregistered gap', UNREGISTERED],
-  ['the same, in a bucket from elsewhere', 'cannot-tell unregistered', { ...UNREGISTERED, Bucket: undefined }],
+  ['the same, in a bucket from elsewhere', 'cannot-tell unregistered gap', { ...UNREGISTERED, Bucket: undefined }],
   ['a location under a condition, where both read them', 'yes maybe-registered', { ...MAYBE, ...analyst('s3:*') }],
   ['the same, where only its role does', 'cannot-tell maybe-registered gap', MAYBE],
   ['the same, where only the caller does', 'cannot-tell location-role gap', { ...MAYBE, ...keeper(), ...analyst('s3:*') }],
@@ -46,7 +46,7 @@ test.each<[string, string, object]>([
   ['a hybrid location, where both read them', 'yes hybrid', { ...HYBRID, ...analyst('s3:*') }],
   ['the same, where only its role does', 'cannot-tell hybrid gap', HYBRID],
   ['the same, where neither does', 'cannot-tell hybrid gap', { ...HYBRID, ...keeper() }],
-  ['a table with no address', 'cannot-tell unread-location', { Orders: ordersTable() }],
+  ['a table with no address', 'cannot-tell unread-location gap', { Orders: ordersTable() }],
   ['the same, beside a hybrid location', 'cannot-tell hybrid gap', { ...HYBRID, Orders: ordersTable() }],
   ['a table that is not in S3', 'cannot-tell unregistered', stored('jdbc:mysql://host/sales')],
 ])('the files, given %s: %s', (_, expected, resources) => {

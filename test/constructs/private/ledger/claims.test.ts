@@ -79,8 +79,8 @@ describe('across stacks', () => {
       grant(any, iam.Role.fromRoleName(any, 'Analyst', 'analyst'), orders, 'SELECT');
     }
 
-    // The producer shares with the role alone, so the consumer has nothing to pass on.
-    expect(reportedIn(app).filter((line) => !line.startsWith('warning regrant-exceeds-share'))).toEqual([]);
+    // The producer shares with the role alone, so the consumer has nothing to pass on, and it shares nothing in the US.
+    expect(reportedIn(app).filter((line) => !/^warning (regrant-exceeds-share|reader-cannot-query at Us)/.test(line))).toEqual([]);
   });
 
   test('one key in two stacks with no env is a finding, which can be acknowledged', () => {
