@@ -4,6 +4,7 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import type * as firehose from 'aws-cdk-lib/aws-kinesisfirehose';
 import type * as s3 from 'aws-cdk-lib/aws-s3';
 import { IConstruct } from 'constructs';
+import { ILakeLocation } from './lake-location';
 import { Engine } from './private/calls/engine';
 import { ATHENA_OPTIONS, athenaEngine, quickSightEngine } from './private/engines/athena';
 import { folderOf } from './private/engines/files';
@@ -23,7 +24,9 @@ export interface AthenaEngineOptions {
   /**
    * The bucket that the workgroup writes results to. The principal may also use its customer key.
    *
-   * @default - the workgroup has managed query results, which need no bucket
+   * A `CfnWorkGroup` that enforces an output location needs none: the principal gets that location and no more.
+   *
+   * @default - the output location of a `CfnWorkGroup`, or else managed query results, which need no bucket
    */
   readonly resultsBucket?: s3.IBucket;
 
@@ -32,7 +35,7 @@ export interface AthenaEngineOptions {
    *
    * Lake Formation does not guard results, so give principals who may see different data different prefixes.
    *
-   * @default - the whole bucket
+   * @default - the location that the workgroup enforces, or else the whole bucket
    */
   readonly resultsPrefix?: string;
 }
@@ -46,7 +49,19 @@ export interface QuickSightEngineOptions extends AthenaEngineOptions {
 }
 
 /**
- * Where a Firehose stream puts the records that it cannot deliver.
+ * How a Spark job runs.
+ */
+export interface SparkEngineOptions {
+  /**
+   * The Glue job's security configuration. The principal may read it, use its keys and encrypt the job's logs.
+   *
+   * @default - the job has none
+   */
+  readonly securityConfiguration?: glue.ISecurityConfigurationRef;
+}
+
+/**
+ * Where a Firehose stream writes files.
  */
 export interface FirehoseEngineOptions {
   /**
@@ -62,6 +77,13 @@ export interface FirehoseEngineOptions {
    * @default - the whole bucket
    */
   readonly errorPrefix?: string;
+
+  /**
+   * Where the Iceberg tables keep their files, in an ordinary bucket. The role may read and write every file there.
+   *
+   * @default - the location of a table that was given as a Glue construct. S3 Tables need none
+   */
+  readonly tableLocation?: ILakeLocation;
 }
 
 /**
@@ -72,7 +94,7 @@ export interface FirehoseEngineOptions {
  */
 export class LakeEngine {
   /**
-   * Athena. It adds DESCRIBE on the `default` database, and IAM to run queries in the workgroup and use their results.
+   * Athena. It adds DESCRIBE on the `default` database, and IAM to browse, to query and to use the results.
    *
    * With `createTables` it also adds direct access to the files at `location`, which CTAS needs.
    */
@@ -95,14 +117,21 @@ export class LakeEngine {
    * A call that writes must say whether it wants `fullTableAccess`. With `createTables` it also adds direct access to
    * the files at `location`.
    */
-  public static spark(): LakeEngine {
-    return new LakeEngine(sparkEngine);
+  public static spark(options: SparkEngineOptions = {}): LakeEngine {
+    const input = new Input('LakeEngine.spark()');
+    input.options(options, ['securityConfiguration']);
+    const { securityConfiguration } = options;
+    if (securityConfiguration !== undefined && !securityConfiguration?.securityConfigurationRef) {
+      input.refuse(`securityConfiguration is not a security configuration, ${received(securityConfiguration)}. `
+        + 'Pass a glue.CfnSecurityConfiguration.');
+    }
+    return new LakeEngine(sparkEngine(securityConfiguration));
   }
 
   /**
    * A Glue crawler that reads with Lake Formation's credentials, for `createTables` with a `location`.
    *
-   * It adds IAM for the crawler's logs, and the crawler is created after the grants.
+   * It adds IAM for the crawler's logs and its security configuration, and the crawler is created after the grants.
    */
   public static crawler(crawler: glue.ICrawlerRef): LakeEngine {
     checkType(new Input('LakeEngine.crawler()'), crawler, 'AWS::Glue::Crawler');
@@ -117,13 +146,14 @@ export class LakeEngine {
    */
   public static firehose(stream: firehose.IDeliveryStreamRef, options: FirehoseEngineOptions = {}): LakeEngine {
     const input = new Input('LakeEngine.firehose()');
-    input.options(options, ['errorBucket', 'errorPrefix']);
+    input.options(options, ['errorBucket', 'errorPrefix', 'tableLocation']);
     checkType(input, stream, 'AWS::KinesisFirehose::DeliveryStream');
-    const { errorBucket, errorPrefix } = options;
+    const { errorBucket, errorPrefix, tableLocation } = options;
     if (!errorBucket && errorPrefix !== undefined) {
       input.refuse(`errorPrefix needs its bucket, ${received(errorPrefix)}. Set errorBucket.`);
     }
-    return new LakeEngine(firehoseEngine(stream, errorBucket && folderOf(input, 'errorBucket', errorBucket, errorPrefix)));
+    const errors = errorBucket && folderOf(input, 'errorBucket', errorBucket, errorPrefix);
+    return new LakeEngine(firehoseEngine(stream, errors, tableLocation));
   }
 
   /**

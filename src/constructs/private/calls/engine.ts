@@ -2,7 +2,7 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import { IConstruct } from 'constructs';
 import { Route } from './route';
 import { compare, display, ownerOf } from '../../../catalog';
-import { Symbols } from '../cdk';
+import { Symbols, warn } from '../cdk';
 import { IamAllowance } from '../iam/iam-needs';
 import { Input, received } from '../input';
 import { BoundResource } from '../resources';
@@ -28,6 +28,8 @@ export interface EngineNeeds {
   readonly isOnlyMetadata?: boolean;
   /** Statements on anything but the tables. */
   readonly iam?: readonly IamAllowance[];
+  /** IAM that it needs and that cannot be worked out. Each says why and what to do, with no full stop at its end. */
+  readonly notGiven?: readonly string[];
   readonly runsAs?: iam.IRole;
   readonly waiter?: IConstruct;
 }
@@ -36,7 +38,9 @@ export interface EngineNeeds {
 export type Engine = (job: Job, route: Route) => EngineNeeds;
 
 /** The engine that a call's options name. `athena: true` is an Athena whose own IAM is left to the user. */
-export function engineOf(input: Input, options: { readonly athena?: boolean; readonly engine?: unknown }): Engine {
+export function engineOf(
+  input: Input, options: { readonly athena?: boolean; readonly engine?: unknown; readonly attachIam?: boolean },
+): Engine {
   const isAthena = input.flag('athena', options.athena);
   const given = (options.engine as { _needs?: Engine } | undefined)?._needs;
   if (options.engine !== undefined && !given) {
@@ -45,6 +49,9 @@ export function engineOf(input: Input, options: { readonly athena?: boolean; rea
   return (job, route) => {
     if (isAthena) checkHasLinkToShared('Athena', route);
     const needs = given?.(job, route) ?? {};
+    if (options.attachIam !== false) {
+      for (const problem of needs.notGiven ?? []) warn(route.asker, 'iam-not-attached', `${problem} and acknowledge this.`);
+    }
     return isAthena ? { ...needs, usesDefaultDatabase: true } : needs;
   };
 }

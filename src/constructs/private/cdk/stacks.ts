@@ -3,7 +3,16 @@ import { Dependable, IConstruct, IDependable } from 'constructs';
 import { walkDependencies } from '../../../analysis/template';
 
 const CYCLE_FIX = 'Define the roles in a stack of their own that waits for neither, or keep the grant in another stack: '
-  + 'link.grants.read(grantee, { scope: otherStack }). A tag\'s attach() takes a scope too.';
+  + 'grants.read(grantee, { scope: otherStack }). A tag\'s attach() takes a scope too.';
+
+/** How to end a cycle between a grant's stack and that of something which the grant needs. */
+export function cycleFixForGrant(holder: Stack, prerequisite: IConstruct): string {
+  const stack = Stack.of(prerequisite);
+  // A grant acts in the account and Region of its stack, so it cannot move to any other.
+  if (stack.environment !== holder.environment) return CYCLE_FIX;
+  return `Keep the grant in ${stack.node.path}, by passing that stack to the call that makes it: `
+    + 'grants.read(grantee, { scope: otherStack }). Moving a grant that is deployed already revokes it.';
+}
 
 /** The stack that `cdk deploy` deploys in order to deploy this construct. */
 export function topStackOf(construct: IConstruct): Stack {
@@ -42,15 +51,15 @@ export function deploysAfter(stack: Stack, other: Stack): boolean {
  *
  * @param reason completes "A waits for B, because ..."
  */
-export function deployAfter(waiter: IConstruct, prerequisite: IConstruct, reason: string): void {
+export function deployAfter(waiter: IConstruct, prerequisite: IConstruct, reason: string, fix: string = CYCLE_FIX): void {
   const [later, earlier] = [topStackOf(waiter), topStackOf(prerequisite)];
   if (later === earlier || !inSameStage(later, earlier) || later.dependencies.includes(earlier)) return;
   if (deploysAfter(earlier, later)) {
     throw new Error(`Stacks ${later.node.path} and ${earlier.node.path} would wait for each other: `
-      + `${earlier.node.path} already deploys after ${later.node.path}, and now ${reason}. ${CYCLE_FIX}`);
+      + `${earlier.node.path} already deploys after ${later.node.path}, and now ${reason}. ${fix}`);
   }
   // A reference can still close a cycle at synth, and then the CDK's error quotes this text.
-  later.addStackDependency(earlier, `${reason}. To break a cycle: ${CYCLE_FIX}`);
+  later.addStackDependency(earlier, `${reason}. To break a cycle: ${fix}`);
 }
 
 /** Makes a dependency on `dependable` mean the constructs that `find` returns at synth. */

@@ -1,12 +1,12 @@
-import { CfnResource, Stack } from 'aws-cdk-lib';
+import { Stack } from 'aws-cdk-lib';
 import type * as athena from 'aws-cdk-lib/aws-athena';
 import * as iam from 'aws-cdk-lib/aws-iam';
-import type * as s3 from 'aws-cdk-lib/aws-s3';
-import { folderOf, writingFiles, writingNewTables } from './files';
+import { asCreated, AthenaSettings, resultsOf } from './athena-results';
+import { writingFiles, writingNewTables } from './files';
+import { usingKeys } from './keys';
 import { checkHasLinkToShared, Engine } from '../calls/engine';
 import { describeStack, sameValue } from '../calls/placement';
 import { Route } from '../calls/route';
-import { peek } from '../cdk';
 import { escapeName, IamAllowance } from '../iam/iam-needs';
 import { Input, received } from '../input';
 
@@ -20,31 +20,37 @@ const QUERY_ACTIONS = [
   'athena:StopQueryExecution',
 ];
 
-interface Settings {
-  readonly workGroup: athena.IWorkGroupRef;
-  readonly resultsBucket?: s3.IBucket;
-  readonly resultsPrefix?: string;
-}
+// What the console and the JDBC and ODBC drivers call to browse. Lake Formation decides which tables they show.
+const LISTING_ACTIONS = ['athena:ListDataCatalogs', 'athena:ListEngineVersions', 'athena:ListWorkGroups'];
+const CATALOG_ACTIONS = [
+  'athena:GetDatabase',
+  'athena:GetTableMetadata',
+  'athena:ListDatabases',
+  'athena:ListTableMetadata',
+];
 
 export const ATHENA_OPTIONS = ['workGroup', 'resultsBucket', 'resultsPrefix'];
 
 /** @see https://docs.aws.amazon.com/athena/latest/ug/lf-athena-limitations.html */
-export function athenaEngine(input: Input, settings: Settings): Engine {
+export function athenaEngine(input: Input, settings: AthenaSettings): Engine {
   const { workGroup } = settings;
   if (typeof workGroup?.workGroupRef?.workGroupName !== 'string') {
     input.refuse(`workGroup is not a workgroup, ${received(workGroup)}. `
       + "Pass a CfnWorkGroup, or CfnWorkGroup.fromWorkGroupName(stack, 'Primary', 'primary').");
   }
-  const onResults = resultsNeeds(input, settings);
+  const { folder, keyArns } = resultsOf(input, settings);
+  const onResults = folder ? writingFiles(folder) : [];
   return ({ location }, route) => {
     checkHasLinkToShared('Athena', route);
     const onWorkGroup = { actions: QUERY_ACTIONS, arns: [workGroupArn(workGroup, route)] };
-    return { usesDefaultDatabase: true, iam: [onWorkGroup, ...onResults, ...writingNewTables(location)] };
+    const onKey = usingKeys(route.stack, ['kms:Decrypt', 'kms:GenerateDataKey'], keyArns, workGroup.node.path);
+    const iamNeeds = [onWorkGroup, ...onResults, ...writingNewTables(location), ...onKey.iam, ...browsing(route.stack)];
+    return { usesDefaultDatabase: true, iam: iamNeeds, notGiven: onKey.notGiven };
   };
 }
 
 /** @see https://docs.aws.amazon.com/lake-formation/latest/dg/qs-integ-lf.html */
-export function quickSightEngine(input: Input, serviceRole: iam.IRole, settings: Settings): Engine {
+export function quickSightEngine(input: Input, serviceRole: iam.IRole, settings: AthenaSettings): Engine {
   if (typeof serviceRole?.roleArn !== 'string') {
     input.refuse(`serviceRole is not an iam.IRole, ${received(serviceRole)}. Use iam.Role.fromRoleArn().`);
   }
@@ -55,18 +61,12 @@ export function quickSightEngine(input: Input, serviceRole: iam.IRole, settings:
   };
 }
 
-function resultsNeeds(input: Input, { workGroup, resultsBucket, resultsPrefix }: Settings): IamAllowance[] {
-  if (resultsBucket !== undefined) return writingFiles(folderOf(input, 'resultsBucket', resultsBucket, resultsPrefix));
-  if (resultsPrefix !== undefined) {
-    input.refuse(`resultsPrefix needs its bucket, ${received(resultsPrefix)}. Set resultsBucket.`);
-  }
-  const created = asCreated(workGroup);
-  const configuration = created && peek(created.stack, created.workGroupConfiguration);
-  if (created && !configuration?.managedQueryResultsConfiguration?.enabled) {
-    input.refuse(`the workgroup does not keep results itself, received ${created.node.path} and no resultsBucket. `
-      + 'Pass the bucket that its results go to, or turn its managed query results on.');
-  }
-  return [];
+function browsing({ partition, region, account }: Stack): IamAllowance[] {
+  return [
+    // These actions work only on `*`.
+    { actions: LISTING_ACTIONS, arns: ['*'] },
+    { actions: CATALOG_ACTIONS, arns: [`arn:${partition}:athena:${region}:${account}:datacatalog/AwsDataCatalog`] },
+  ];
 }
 
 function workGroupArn(workGroup: athena.IWorkGroupRef, { input, stack }: Route): string {
@@ -78,8 +78,4 @@ function workGroupArn(workGroup: athena.IWorkGroupRef, { input, stack }: Route):
   // Its own name, unlike a reference to it, ties no stacks together.
   const name = asCreated(workGroup)?.name ?? workGroup.workGroupRef.workGroupName;
   return `arn:${stack.partition}:athena:${stack.region}:${stack.account}:workgroup/${escapeName(name)}`;
-}
-
-function asCreated(workGroup: athena.IWorkGroupRef): athena.CfnWorkGroup | undefined {
-  return CfnResource.isCfnResource(workGroup) ? workGroup as athena.CfnWorkGroup : undefined;
 }

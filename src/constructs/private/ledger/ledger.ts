@@ -8,7 +8,7 @@ import { GrantOrder } from './grant-order';
 import { Claim, claimOf, describeClaim, GrantRequest } from './grant-request';
 import { LedgerEntry, PreparedClaim } from './ledger-entry';
 import { grantLogicalId, resourceProperty } from '../../../catalog';
-import { atSynth, deployAfter, inSameStage, objectIn } from '../cdk';
+import { atSynth, cycleFixForGrant, deployAfter, inSameStage, objectIn } from '../cdk';
 import { watchLimitsOf } from '../checks/stack-limits';
 import { forL1 } from '../resources';
 
@@ -67,7 +67,8 @@ function prepare(claim: Claim): PreparedClaim {
     .filter((prerequisite) => inSameStage(prerequisite, holder));
   for (const prerequisite of prerequisites) {
     if (prerequisite.stack === holder) continue;
-    deployAfter(holder, prerequisite, `${describeClaim(claim)}, which ${holder.node.path} can grant only after ${prerequisite.node.path} exists`);
+    deployAfter(holder, prerequisite, `${describeClaim(claim)}, which ${holder.node.path} can grant only after ${prerequisite.node.path} exists`,
+      cycleFixForGrant(holder, prerequisite));
   }
   resource.share?.comeBefore(holder);
   const object = objectIn(holder, claim.logicalId === undefined ? resource : { ...resource, ...resource.asWritten });
