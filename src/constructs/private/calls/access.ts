@@ -21,8 +21,8 @@ import { BoundResource } from '../resources';
 
 const ENGINE_WILDCARDS = {
   id: 'AwsSolutions-IAM5',
-  reason: 'lakeformation:GetDataAccess, glue:GetSecurityConfiguration and the Athena actions that list accept only "*". '
-    + 'Each other wildcard stays inside one database, or inside the '
+  reason: 'lakeformation:GetDataAccess, glue:GetSecurityConfiguration and the Athena actions that list accept only '
+    + '"*". Each other wildcard stays inside one database, or inside the '
     + "prefix or log group of an engine's own output. Lake Formation grants decide which tables it reaches.",
 };
 

@@ -49,8 +49,8 @@ export function engineOf(
   return (job, route) => {
     if (isAthena) checkHasLinkToShared('Athena', route);
     const needs = given?.(job, route) ?? {};
-    if (options.attachIam !== false) {
-      for (const problem of needs.notGiven ?? []) warn(route.asker, 'iam-not-attached', `${problem} and acknowledge this.`);
+    for (const problem of options.attachIam === false ? [] : needs.notGiven ?? []) {
+      warn(route.asker, 'iam-not-attached', `${problem} and acknowledge this.`);
     }
     return isAthena ? { ...needs, usesDefaultDatabase: true } : needs;
   };

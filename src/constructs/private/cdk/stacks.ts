@@ -51,7 +51,7 @@ export function deploysAfter(stack: Stack, other: Stack): boolean {
  *
  * @param reason completes "A waits for B, because ..."
  */
-export function deployAfter(waiter: IConstruct, prerequisite: IConstruct, reason: string, fix: string = CYCLE_FIX): void {
+export function deployAfter(waiter: IConstruct, prerequisite: IConstruct, reason: string, fix = CYCLE_FIX): void {
   const [later, earlier] = [topStackOf(waiter), topStackOf(prerequisite)];
   if (later === earlier || !inSameStage(later, earlier) || later.dependencies.includes(earlier)) return;
   if (deploysAfter(earlier, later)) {

@@ -45,7 +45,9 @@ export function resultsOf(input: Input, { workGroup, resultsBucket, resultsPrefi
   if (resultsBucket === undefined && resultsPrefix !== undefined) {
     input.refuse(`resultsPrefix needs its bucket, ${received(resultsPrefix)}. Set resultsBucket.`);
   }
-  const given = resultsBucket === undefined ? undefined : folderOf(input, 'resultsBucket', resultsBucket, resultsPrefix);
+  const given = resultsBucket === undefined
+    ? undefined
+    : folderOf(input, 'resultsBucket', resultsBucket, resultsPrefix);
   const created = asCreated(workGroup);
   if (!created) return { folder: given, keyArns: [] };
 

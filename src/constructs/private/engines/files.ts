@@ -23,10 +23,13 @@ export function folderOf(input: Input, what: string, bucket: s3.IBucket, prefix:
 export function folderAt(stack: Stack, url: string | undefined, imported?: s3.IBucket): ResourceSpec | undefined {
   const [, name, path = ''] = /^s3[an]?:\/\/([^/]+)(\/.*)?$/.exec(url ?? '') ?? [];
   if (name === undefined) return undefined;
-  const at = (arn: string): ResourceSpec => ({ kind: 'location', locationArn: arn + path.replace(/\/+$/, ''), definedBy: [] });
+  const at = (arn: string): ResourceSpec =>
+    ({ kind: 'location', locationArn: arn + path.replace(/\/+$/, ''), definedBy: [] });
   const symbols = Symbols.inApp(stack);
   const known = imported && symbols.text(imported.bucketName) === symbols.text(name) ? imported : undefined;
-  const created = known ? undefined : resourceNamed<s3.CfnBucket>(stack, 'AWS::S3::Bucket', name, (each) => each.bucketName);
+  const created = known
+    ? undefined
+    : resourceNamed<s3.CfnBucket>(stack, 'AWS::S3::Bucket', name, (each) => each.bucketName);
   const bucket = known ?? created;
   if (!bucket) return at(`arn:${stack.partition}:s3:::${name}`);
   const { arn, definedBy } = traceBucket(bucket);

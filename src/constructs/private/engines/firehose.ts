@@ -43,7 +43,8 @@ export function firehoseEngine(stream: IConstruct, errors: ResourceSpec | undefi
 }
 
 /** In an ordinary bucket, AWS's guide has the stream's role read and write the table's files as itself. */
-function writingTables({ input, stack, target }: Route, parts: readonly BoundResource[], location: unknown): EngineNeeds {
+function writingTables(route: Route, parts: readonly BoundResource[], location: unknown): EngineNeeds {
+  const { input, stack, target } = route;
   const writing = (folder: ResourceSpec): IamAllowance[] => writingFiles(folder, ['s3:DeleteObject']);
   if (location !== undefined) return { iam: writing(locationOfTables(input, target, location)) };
   if (splitDeferredCatalogId(target.catalogId).nested !== undefined) return {};
@@ -59,7 +60,8 @@ function folderOfTable(stack: Stack, { definedBy }: BoundResource): ResourceSpec
   const table = definedBy.find(isCfnTable);
   if (!table) return undefined;
   const { tableInput, openTableFormatInput } = table as TableProperties;
-  const url = openTableFormatInput?.icebergInput?.icebergTableInput?.location ?? tableInput?.storageDescriptor?.location;
+  const url = openTableFormatInput?.icebergInput?.icebergTableInput?.location
+    ?? tableInput?.storageDescriptor?.location;
   const folder = folderAt(table.stack, url);
   const { locationArn = '', keyArn = '' } = folder ?? {};
   return locationArn.includes('/') && canName(stack, locationArn + keyArn) ? folder : undefined;
@@ -67,5 +69,7 @@ function folderOfTable(stack: Stack, { definedBy }: BoundResource): ResourceSpec
 
 interface TableProperties {
   readonly tableInput?: { readonly storageDescriptor?: { readonly location?: string } };
-  readonly openTableFormatInput?: { readonly icebergInput?: { readonly icebergTableInput?: { readonly location?: string } } };
+  readonly openTableFormatInput?: {
+    readonly icebergInput?: { readonly icebergTableInput?: { readonly location?: string } };
+  };
 }

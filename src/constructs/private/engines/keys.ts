@@ -5,7 +5,8 @@ import { inSameStage, isDeferred, Symbols } from '../cdk';
 
 /** Whether a policy beside this stack can hold the ARN. What another Stage, account or Region generates cannot. */
 export function canName(stack: Stack, arn: string): boolean {
-  return Symbols.elementsIn(arn, stack).every((each) => inSameStage(each, stack) && each.stack.environment === stack.environment);
+  return Symbols.elementsIn(arn, stack)
+    .every((each) => inSameStage(each, stack) && each.stack.environment === stack.environment);
 }
 
 /** The ARN of a key that a property gives by its ARN or its id. IAM allows no use of a key through an alias. */

@@ -39,7 +39,8 @@ export function runningUnder(
   const { cloudWatchEncryption, jobBookmarksEncryption, s3Encryptions = [] } = encryption ?? {};
   const parts = [cloudWatchEncryption, jobBookmarksEncryption, s3Encryptions].flat();
   if (!created || [encryption, ...parts].some(Tokenization.isResolvable)) {
-    const problem = `The app does not show the keys of security configuration ${display(Symbols.inApp(home).text(name))}. `
+    const shown = display(Symbols.inApp(home).text(name));
+    const problem = `The app does not show the keys of security configuration ${shown}. `
       + `Allow the role ${KEY_ACTIONS.join(', ')} on them`;
     return { iam: [reading, encryptingLogs], notGiven: [problem] };
   }

@@ -67,8 +67,9 @@ function prepare(claim: Claim): PreparedClaim {
     .filter((prerequisite) => inSameStage(prerequisite, holder));
   for (const prerequisite of prerequisites) {
     if (prerequisite.stack === holder) continue;
-    deployAfter(holder, prerequisite, `${describeClaim(claim)}, which ${holder.node.path} can grant only after ${prerequisite.node.path} exists`,
-      cycleFixForGrant(holder, prerequisite));
+    const reason = `${describeClaim(claim)}, which ${holder.node.path} can grant only after `
+      + `${prerequisite.node.path} exists`;
+    deployAfter(holder, prerequisite, reason, cycleFixForGrant(holder, prerequisite));
   }
   resource.share?.comeBefore(holder);
   const object = objectIn(holder, claim.logicalId === undefined ? resource : { ...resource, ...resource.asWritten });
