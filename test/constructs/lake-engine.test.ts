@@ -127,7 +127,7 @@ describe("a workgroup's own settings", () => {
     link.grants.read(role, { engine: LakeEngine.athena({ workGroup: workGroupIn(stack, { managedQueryResultsConfiguration }) }) });
 
     expect(arnsAllowed(stack, 'kms:GenerateDataKey')).toEqual(arns);
-    expect(/cannot tell the ARN of a key/.test(warningsIn(stack).join())).toBe(arns.length === 0);
+    expect(/cannot refer to a key/.test(warningsIn(stack).join())).toBe(arns.length === 0);
     expect(arnsAllowed(stack, 'athena:ListWorkGroups')).toEqual(['*']);
     expect(arnsAllowed(stack, 'athena:ListTableMetadata')).toEqual([expect.stringMatching(/datacatalog\/AwsDataCatalog$/)]);
   });
@@ -156,6 +156,15 @@ describe('a security configuration', () => {
     expect(arnsAllowed(stack, 'kms:Encrypt')).toEqual(['<Files>', '<Logs>']);
     expect(arnsAllowed(stack, 'logs:AssociateKmsKey')).toEqual([`arn:<partition>:logs:${EU}:${CONSUMER}:log-group:/aws-glue/${logs}*`]);
     expect(warningsIn(stack).join()).not.toMatch(/iam-not-attached/);
+  });
+
+  test("with keys in a crawler's stack that waits for the role's, warns and makes no cycle", () => {
+    const role = newRole(newStack());
+    const jobs = newStack(role.node.root, 'Jobs');
+    marts.grants.createTables(role, { location, engine: crawling(jobs, securityIn(jobs).ref) });
+
+    expect(arnsAllowed(role.stack, 'kms:Encrypt')).toEqual([]);
+    expect(warningsIn(role.stack).join()).toMatch(/Eu cannot refer to a key of Jobs\/Security/);
   });
 
   test.each([['theirs', ['*']], [undefined, []]])('named %s, which the app does not create, gives no key', (name, arns) => {

@@ -5,6 +5,7 @@ import { writingNewTables } from './files';
 import { runningUnder } from './security-configuration';
 import { Engine } from '../calls/engine';
 import { Route } from '../calls/route';
+import { topStackOf } from '../cdk';
 import { escapeName, glueArnsOf, IamAllowance } from '../iam/iam-needs';
 import { bindTo, mainResourceOf } from '../resources';
 
@@ -60,7 +61,7 @@ function listingFunctions({ stack, link, target }: Route): IamAllowance {
 
 /** @see https://docs.aws.amazon.com/glue/latest/dg/crawler-lf-integ.html */
 export function crawlerEngine(crawler: IConstruct): Engine {
-  return ({ verb, location }, { input, stack }) => {
+  return ({ verb, location }, { input, stack, holderOf }) => {
     if (verb !== 'createTables') input.refuse(`a crawler creates tables, received ${verb}(). Use createTables().`);
     if (!location) {
       input.refuse('a crawler reads its files through a registered location, received no location. '
@@ -69,7 +70,8 @@ export function crawlerEngine(crawler: IConstruct): Engine {
     const logs = logGroups(stack, 'crawlers');
     const logging = { actions: ['logs:CreateLogGroup', 'logs:CreateLogStream', 'logs:PutLogEvents'], arns: [logs] };
     const resource = mainResourceOf(crawler) as glue.CfnCrawler;
-    const { iam, notGiven } = runningUnder(stack, resource.stack, resource.crawlerSecurityConfiguration, logs);
+    const later = topStackOf(crawler) === topStackOf(holderOf('link')) ? undefined : topStackOf(crawler);
+    const { iam, notGiven } = runningUnder(stack, resource.stack, resource.crawlerSecurityConfiguration, logs, later);
     return { iam: [logging, ...iam], notGiven, waiter: crawler };
   };
 }

@@ -25,7 +25,7 @@ export function usingKeys(
   const known = arns.filter((arn): arn is string => arn !== undefined && canName(stack, arn));
   return {
     iam: known.length > 0 ? [{ actions, arns: [...new Set(known)] }] : [],
-    notGiven: known.length === arns.length ? [] : [`${stack.node.path} cannot tell the ARN of a key of ${owner}. `
-      + `Give the key there by its ARN, or allow the role ${actions.join(', ')} on it`],
+    notGiven: known.length === arns.length ? [] : [`${stack.node.path} cannot refer to a key of ${owner}. `
+      + `Give the key there by a literal ARN, or allow the role ${actions.join(', ')} on it`],
   };
 }

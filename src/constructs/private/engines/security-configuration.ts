@@ -4,7 +4,7 @@ import { usingKeys } from './keys';
 import { resourceNamed } from './named-resource';
 import { display } from '../../../catalog';
 import { EngineNeeds } from '../calls/engine';
-import { Symbols } from '../cdk';
+import { Symbols, topStackOf } from '../cdk';
 
 const KEY_ACTIONS = ['kms:Decrypt', 'kms:DescribeKey', 'kms:Encrypt', 'kms:GenerateDataKey'];
 
@@ -23,11 +23,12 @@ interface Encryption {
  *
  * @param home the stack in which `name` is written
  * @param logGroups the ARN of the log groups that it writes to
+ * @param later a stack that waits for the policy, which therefore cannot refer to a key in it
  * @see https://docs.aws.amazon.com/glue/latest/dg/set-up-encryption.html
  * @see https://docs.aws.amazon.com/glue/latest/dg/encryption-security-configuration.html
  */
 export function runningUnder(
-  stack: Stack, home: Stack, name: string | undefined, logGroups: string,
+  stack: Stack, home: Stack, name: string | undefined, logGroups: string, later?: Stack,
 ): Required<Pick<EngineNeeds, 'iam' | 'notGiven'>> {
   if (name === undefined) return { iam: [], notGiven: [] };
   // This action works only on `*`.
@@ -44,7 +45,9 @@ export function runningUnder(
       + `Allow the role ${KEY_ACTIONS.join(', ')} on them`;
     return { iam: [reading, encryptingLogs], notGiven: [problem] };
   }
-  const arns = parts.flatMap((part) => part?.kmsKeyArn ?? []).map((arn) => arn.includes(':alias/') ? undefined : arn);
+  const isUsable = (arn: string): boolean =>
+    !arn.includes(':alias/') && Symbols.elementsIn(arn, stack).every((each) => topStackOf(each) !== later);
+  const arns = parts.flatMap((part) => part?.kmsKeyArn ?? []).map((arn) => isUsable(arn) ? arn : undefined);
   const { iam, notGiven } = usingKeys(stack, KEY_ACTIONS, arns, created.node.path);
   return { iam: [reading, ...cloudWatchEncryption?.kmsKeyArn ? [encryptingLogs] : [], ...iam], notGiven };
 }
