@@ -6,6 +6,7 @@ import { HazardName } from './rules';
 import { notModelled, retaggedBy, retagsBetween, sideEffectsOf } from './side-effects';
 import { AccessModel } from '../access';
 import { Finding } from '../findings';
+import { Lake } from '../model';
 import { readLake } from '../readers';
 import { Timeline } from './simulation/timeline';
 import { UnplannedChange } from './simulation/unplanned-changes';
@@ -51,7 +52,8 @@ export interface Diff extends ChangedRights {
  */
 export function diff(old: Side, now: Side): Diff {
   const [olds, news] = align(old, now);
-  const [before, after] = [readLake(olds, old.accounts), readLake(news, now.accounts)];
+  const after = readLake(news, now.accounts);
+  const before = withAssumptionsOf(after, readLake(olds, old.accounts));
   // What was read from an account has no stacks and no logical IDs.
   const timeline = old.accounts.length + now.accounts.length === 0 ? new Timeline(before, after) : undefined;
   const retags = retagsBetween({ before, after, timeline });
@@ -81,6 +83,12 @@ export function diff(old: Side, now: Side): Diff {
     findings,
     deploys,
   };
+}
+
+/** `assumeEnforced` says how the account already is, so it holds before the deploy too, and adding it takes nothing. */
+function withAssumptionsOf({ migration: { assumptions } }: Lake, before: Lake): Lake {
+  if (assumptions.every((each) => before.migration.assumptionOf(each))) return before;
+  return before.with([{ declared: [], grants: [], associations: [], settings: [], administrators: [], assumptions }]);
 }
 
 function findingOf({ advice, remedy: _, otherwise, ...finding }: Hazard, deploys: readonly Deploy[]): DiffFinding {
