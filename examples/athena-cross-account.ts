@@ -18,12 +18,14 @@ const a = new Stack(app, 'AccountA', { env: { account: '111122223333', region: '
 const b = new Stack(app, 'AccountB', { env: { account: '444455556666', region: 'eu-west-1' } });
 
 // Account A owns the table and shares it with B.
-new DeployRoleAdministrator(a, 'DeployAdmin');
+const admin = new DeployRoleAdministrator(a, 'DeployAdmin');
 const logs = new s3.Bucket(a, 'AccessLogs', { enforceSSL: true });
 const data = new s3.Bucket(a, 'Data', { enforceSSL: true, serverAccessLogsBucket: logs });
 
 // A table that is still under IAM-only control cannot be shared.
 const web = new glue.CfnDatabase(a, 'Web', { catalogId: a.account, databaseInput: { name: 'web', createTableDefaultPermissions: [] } });
+// The deploy role may have no right to create a database until it is an administrator.
+web.node.addDependency(admin);
 const table = new glue.CfnTable(a, 'Clicks', {
   catalogId: a.account,
   databaseName: web.ref,

@@ -1,7 +1,9 @@
 // A consumer account reads another account's eu-west-1 database, from there and from us-east-1.
 import { App, Stack } from 'aws-cdk-lib';
 import * as iam from 'aws-cdk-lib/aws-iam';
-import { CrossRegionTableLink, DeployRoleAdministrator, LakeDatabase, SharedDatabaseLink, TableLinkDatabase } from 'cdk-lakeformation-links';
+import {
+  CrossRegionTableLink, DeployRoleAdministrator, LakeDatabase, LakeEnforcement, SharedDatabaseLink, TableLinkDatabase,
+} from 'cdk-lakeformation-links';
 
 const account = '444455556666';
 export const app = new App();
@@ -31,5 +33,8 @@ const orders = new CrossRegionTableLink(us, 'Orders', {
 });
 orders.grants.read(intern, { columns: ['id', 'total'] });
 
-// The account's own data needs no link.
-LakeDatabase.named('marts').grants.read(analyst, { tags: { tier: ['open'] } });
+// The account's own data needs no link. Tags limit nobody under IAM-only control, so say that it is off.
+const marts = LakeDatabase.named('marts');
+LakeEnforcement.assumeEnforced(eu, { database: marts });
+// Another app attaches the tag, so the grant may reach other databases too.
+marts.grants.read(analyst, { tags: { tier: ['open'] }, anyDatabase: true });

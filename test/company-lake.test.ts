@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
+import { Stack } from 'aws-cdk-lib';
 import { fileWith, lakelinks } from './support/command-line';
-import { synthesize } from './support/templates';
+import { awaitedBy, resourcesOf, synthesize } from './support/templates';
 import { PROD } from '../examples/company-lake/accounts';
 import { load } from '../examples/company-lake/load';
 import { companyLake } from '../examples/company-lake/pipeline';
@@ -47,6 +48,29 @@ test('a person in two teams gets what both allow, and no restricted column', asy
     'role controller sales.customers (country,id)',
     'role controller sales.orders (day,id,total)',
   ]);
+});
+
+function prodStack(file: string, id: string) {
+  return companyLake(file, { stackTraces: false, treeMetadata: false }).node.findChild('Prod').node.findChild(id) as Stack;
+}
+
+test('people share a workgroup only if they have the same access, and so read no results beyond it', async () => {
+  const file = edited('teams:\n', 'teams:\n  fraud:\n    account: finance\n    members: [planner]\n    readsRestricted: [sales]\n');
+  const finance = prodStack(file, 'finance-eu-west-1');
+  const names = Object.values(resourcesOf(finance, 'AWS::Athena::WorkGroup')).map(({ Properties }) => Properties.Name);
+  const { stdout } = await lakelinks(['access', synthesize(finance).directory]);
+
+  expect(names.sort()).toEqual(['campaigns-open.sales-open', 'campaigns-open.sales-restricted', 'sales-open']);
+  expect(stdout).toContain('role planner');
+  expect(stdout).not.toContain('query results');
+});
+
+test('each database waits for the administrator', () => {
+  const governance = prodStack(fileWith('lake.yaml', original), 'Governance');
+  const waits = Object.keys(resourcesOf(governance, 'AWS::Glue::Database'))
+    .map((id) => [...awaitedBy(resourcesOf(governance), id)].some((each) => each.startsWith('DeployAdmin')));
+
+  expect(waits).toEqual([true, true]);
 });
 
 test('a new team gains its dataset, and nothing else is raised', async () => {

@@ -4,8 +4,9 @@ import { App, Stack } from 'aws-cdk-lib';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import * as ts from 'typescript';
 import * as library from '../src';
+import { newRole, newStack, reportedIn, warningsIn } from './support/apps';
 import { checkJson, fileWith, lakelinks } from './support/command-line';
-import { grantsOf, synthesize } from './support/templates';
+import { arnsAllowed, grantsOf, synthesize } from './support/templates';
 
 const ROOT = path.join(__dirname, '..');
 const pages = ['README.md', 'CONTRIBUTING.md', 'examples/README.md', ...readdirSync(path.join(ROOT, 'docs')).map((file) => `docs/${file}`)];
@@ -26,6 +27,7 @@ const FIXTURE = `export {}; declare global {
   const marts: typeof sales, shared: typeof sales, results: typeof bucket, workGroup: import('aws-cdk-lib/aws-athena').CfnWorkGroup;
   const events: import('aws-cdk-lib/aws-s3tables').CfnTableBucket, clicks: import('aws-cdk-lib/aws-s3tables').CfnTable;
   const security: import('aws-cdk-lib/aws-glue').CfnSecurityConfiguration;
+  const tier: import('../src').LakeTagDefinition;
   const sparkGrants: import('../src').LakeFormationGrantSet;
 }`;
 
@@ -53,7 +55,22 @@ describe("the README's app", () => {
   const [refusal, change] = [...textOf('README.md').matchAll(/```text\n([^]*?)```/g)].map(([, text]) => text.trim().split(/\n\s*/));
 
   test('synthesizes to what it says', () => {
-    expect(grantsOf(stackWith(''))).toEqual(['<Analyst>: DESCRIBE on 444455556666:sales', '<Analyst>: SELECT on 111122223333:sales.*']);
+    expect(grantsOf(stackWith(''))).toEqual([
+      '<Analyst>: DESCRIBE on 444455556666:default', '<Analyst>: DESCRIBE on 444455556666:sales', '<Analyst>: SELECT on 111122223333:sales.*',
+    ]);
+  });
+
+  test('lets its analyst query in Athena, with no warning', () => {
+    const stack = stackWith('');
+
+    expect(arnsAllowed(stack, 'athena:StartQueryExecution')).toEqual([expect.stringMatching(/workgroup\/analysts$/)]);
+    expect([...reportedIn(stack), ...warningsIn(stack)]).toEqual([]);
+  });
+
+  test("refuses the intern in the analyst's workgroup", () => {
+    const more = samplesIn('README.md')[1].replace('{ tables:', '{ engine: LakeEngine.athena({ workGroup }), tables:');
+
+    expect(reportedIn(stackWith(more))).toEqual(['error more-than-asked at Eu/Sales']);
   });
 
   test('is refused in the words shown', () => {
@@ -80,6 +97,18 @@ test('the app on the architecture page gets the finding that the page follows', 
   new Function(...Object.keys(names), outputText)(...Object.values(names));
 
   expect(() => grantsOf(eu)).toThrow(/role intern[^]*Eu\/Extra[^]*link-without-target-grant/);
+});
+
+test('the sample of LF-Tags synthesizes, and hides what is not tagged open', () => {
+  const { outputText } = ts.transpileModule(samplesIn('docs/tags-and-filters.md')[0], {});
+  const producer = newStack();
+  new library.DeployRoleAdministrator(producer, 'DeployAdmin');
+  const [sales, analyst] = [library.LakeDatabase.named('sales'), newRole(producer)];
+  const names = { ...library, producer, sales, analyst };
+  new Function(...Object.keys(names), outputText)(...Object.values(names));
+
+  expect([...reportedIn(producer), ...warningsIn(producer)]).toEqual([]);
+  library.LakeAssertions.fromStack(producer).cannotRead(analyst, sales.table('customers').columns(['email']));
 });
 
 test('the YAML sample acknowledges its finding', async () => {

@@ -33,8 +33,9 @@ function givens() {
   const events = new s3tables.CfnTableBucket(eu, 'EventsBucket', { tableBucketName: 'events' });
   const clicks = new s3tables.CfnTable(eu, 'ClicksTable', { tableBucketArn: events.attrTableBucketArn, namespace: 'web', tableName: 'clicks', openTableFormat: 'ICEBERG' });
   const marts = LakeDatabase.named('marts');
-  new LakeTagDefinition(eu, 'Tier', { tagKey: 'tier', tagValues: ['open'] });
-  return { eu, analyst, auditor, etl, delivery, bucket, results, queryFunction, workGroup, security, events, clicks, marts, shared: sales };
+  const tier = new LakeTagDefinition(eu, 'Tier', { tagKey: 'tier', tagValues: ['open', 'restricted'] });
+  library.LakeEnforcement.assumeEnforced(eu);
+  return { eu, tier, analyst, auditor, etl, delivery, bucket, results, queryFunction, workGroup, security, events, clicks, marts, shared: sales };
 }
 
 type Givens = ReturnType<typeof givens>;
@@ -46,6 +47,7 @@ const READS: Record<string, (given: Givens) => Array<[iam.IGrantable, library.La
   'EMR': ({ etl, marts }) => [[etl, marts.table('orders').columns(['id'])]],
   'A crawler': () => [],
   "dbt, or Athena's CREATE TABLE AS": ({ etl, analyst, marts }) => [[etl, sales], [analyst, marts]],
+  'Hide part of what dbt makes': ({ analyst }) => [[analyst, LakeTagExpression.tables({ tier: ['open'] })]],
   'Firehose to Iceberg on S3 Tables': ({ analyst, clicks }) => [[analyst, LakeTable.fromS3TablesTable(clicks)]],
   'Redshift Spectrum': ({ analyst }) => [[analyst, sales]],
   'QuickSight': ({ eu, marts }) => [[LakePrincipal.quickSightGroup('dashboards', eu.region), marts]],

@@ -19,12 +19,13 @@ export interface Published {
 /** The one catalog: every dataset's database, tables, tags and location, and the shares of them. */
 export class Governance extends Stack {
   public readonly published = new Map<string, Published>();
+  private readonly admin: DeployRoleAdministrator;
   private readonly dataset: LakeTagDefinition;
   private readonly tier: LakeTagDefinition;
 
   constructor(scope: Construct, id: string, props: StackProps, datasets: Dataset[], private readonly accounts: Accounts) {
     super(scope, id, props);
-    new DeployRoleAdministrator(this, 'DeployAdmin');
+    this.admin = new DeployRoleAdministrator(this, 'DeployAdmin');
     new LakeFormationSettings(this, 'Settings', { crossAccountVersion: 4 });
     this.dataset = new LakeTagDefinition(this, 'Dataset', { tagKey: 'dataset', tagValues: datasets.map(({ name }) => name) });
     this.tier = new LakeTagDefinition(this, 'Tier', { tagKey: 'tier', tagValues: ['open', 'restricted'] });
@@ -52,6 +53,8 @@ export class Governance extends Stack {
       catalogId: this.account,
       databaseInput: { name, createTableDefaultPermissions: [] },
     });
+    // The deploy role may have no right to create a database until it is an administrator.
+    resource.node.addDependency(this.admin);
     const database = LakeDatabase.fromDatabase(resource);
     this.dataset.attach(database, name);
     // A column is restricted until it is tagged open, so a new one is never readable on the way.

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { Stack, Stage } from 'aws-cdk-lib';
 import * as athena from 'aws-cdk-lib/aws-athena';
 import * as iam from 'aws-cdk-lib/aws-iam';
@@ -11,6 +12,7 @@ import { Governance, Published } from './governance';
 import { Dataset, Lake, Team } from './load';
 
 const { SELECT, INSERT, DELETE } = LakePermission;
+const MAX_WORKGROUP_NAME = 128;
 
 /** One whole lake. Every stack is made even if it is empty, since one that leaves the app keeps its grants. */
 export class LakeStage extends Stage {
@@ -28,7 +30,7 @@ export class LakeStage extends Stage {
   private addProducer(account: string, datasets: Dataset[]): void {
     const stack = this.stackIn(account, HOME_REGION);
     const loader = new iam.Role(stack, 'Loader', { roleName: 'lake-loader', assumedBy: new iam.AccountRootPrincipal() });
-    const engine = athenaIn(stack);
+    const engine = LakeEngine.athena({ workGroup: newWorkGroup(stack, 'WorkGroup', 'lake') });
     for (const { name } of datasets) {
       const { database, bucketName, location } = this.published(name);
       const bucket = new s3.Bucket(stack, `Bucket-${name}`, { bucketName, enforceSSL: true });
@@ -45,8 +47,11 @@ export class LakeStage extends Stage {
   private addConsumer(account: string, teams: Team[]): void {
     const home = this.stackIn(account, HOME_REGION);
     const stack = CONSUMERS[account] === HOME_REGION ? home : this.stackIn(account, CONSUMERS[account]);
-    const engine = athenaIn(stack);
     const once = <T extends Construct>(id: string, make: (id: string) => T): T => stack.node.tryFindChild(id) as T ?? make(id);
+    const engineFor = (member: string): LakeEngine => {
+      const name = workGroupNameOf(teams.filter(({ members }) => members.includes(member)));
+      return LakeEngine.athena({ workGroup: once(`WorkGroup-${name}`, (id) => newWorkGroup(stack, id, name)) });
+    };
 
     const allow = (members: string[], name: string, tier: string[]): void => {
       const share = this.governance.shareWith(account);
@@ -55,7 +60,8 @@ export class LakeStage extends Stage {
       const target = share.database(this.published(name).database);
       const link = once(`Link-${name}`, (id) => new SharedDatabaseLink(stack, id, { target, targetScope: home }));
       for (const member of members) {
-        link.grants.read(once(`Member-${member}`, (id) => iam.Role.fromRoleName(stack, id, member)), { tags, engine });
+        const role = once(`Member-${member}`, (id) => iam.Role.fromRoleName(stack, id, member));
+        link.grants.read(role, { tags, engine: engineFor(member) });
       }
     };
     for (const { members, reads, readsRestricted } of teams.filter((team) => team.members.length > 0)) {
@@ -75,10 +81,23 @@ export class LakeStage extends Stage {
   }
 }
 
-function athenaIn(stack: Stack): LakeEngine {
-  const workGroup = new athena.CfnWorkGroup(stack, 'WorkGroup', {
-    name: 'lake',
+/**
+ * Everyone in a workgroup can read its results, so only people with the same access share one. It is named for that
+ * access, such as `campaigns-open.sales-restricted`, so an edit moves only those whose access it changes.
+ */
+function workGroupNameOf(teams: Team[]): string {
+  const restricted = new Set(teams.flatMap(({ readsRestricted }) => readsRestricted));
+  const datasets = [...new Set([...restricted, ...teams.flatMap(({ reads }) => reads)])].sort();
+  const name = datasets.map((each) => `${each}-${restricted.has(each) ? 'restricted' : 'open'}`).join('.');
+  if (name.length <= MAX_WORKGROUP_NAME) return name;
+  return `lake-${createHash('sha256').update(name).digest('hex').slice(0, 16)}`;
+}
+
+function newWorkGroup(stack: Stack, id: string, name: string): athena.CfnWorkGroup {
+  return new athena.CfnWorkGroup(stack, id, {
+    name,
+    // It goes when its last member does, and one that has been used cannot be deleted otherwise.
+    recursiveDeleteOption: true,
     workGroupConfiguration: { managedQueryResultsConfiguration: { enabled: true } },
   });
-  return LakeEngine.athena({ workGroup });
 }

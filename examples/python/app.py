@@ -6,6 +6,7 @@ from cdk_lakeformation_links import (
     CrossRegionTableLink,
     DeployRoleAdministrator,
     LakeDatabase,
+    LakeEnforcement,
     SharedDatabaseLink,
     TableLinkDatabase,
 )
@@ -41,7 +42,10 @@ orders = CrossRegionTableLink(
 )
 orders.grants.read(intern, columns=["id", "total"])
 
-# The account's own data needs no link.
-LakeDatabase.named("marts").grants.read(analyst, tags={"tier": ["open"]})
+# The account's own data needs no link. Tags limit nobody under IAM-only control, so say that it is off.
+marts = LakeDatabase.named("marts")
+LakeEnforcement.assume_enforced(eu, database=marts)
+# Another app attaches the tag, so the grant may reach other databases too.
+marts.grants.read(analyst, tags={"tier": ["open"]}, any_database=True)
 
 app.synth()

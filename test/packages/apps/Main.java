@@ -53,6 +53,8 @@ public class Main {
             .build();
         orders.getGrants().read(intern, TableLinkReadOptions.builder().columns(List.of("id", "total")).build());
 
-        LakeDatabase.named("marts").getGrants().read(analyst, DatabaseLinkReadOptions.builder().tags(Map.of("tier", List.of("open"))).build());
+        LakeDatabase marts = LakeDatabase.named("marts");
+        LakeEnforcement.assumeEnforced(eu, AssumeEnforcedOptions.builder().database(marts).build());
+        marts.getGrants().read(analyst, DatabaseLinkReadOptions.builder().tags(Map.of("tier", List.of("open"))).anyDatabase(true).build());
     }
 }

@@ -61,5 +61,7 @@ func wire(eu awscdk.Stack, us awscdk.Stack, sales lake.LakeDatabase, link lake.S
 	orders.Grants().Read(intern, &lake.TableLinkReadOptions{Columns: jsii.Strings("id", "total")})
 
 	open := map[string]*[]*string{"tier": jsii.Strings("open")}
-	lake.LakeDatabase_Named(jsii.String("marts"), nil).Grants().Read(analyst, &lake.DatabaseLinkReadOptions{Tags: &open})
+	marts := lake.LakeDatabase_Named(jsii.String("marts"), nil)
+	lake.LakeEnforcement_AssumeEnforced(eu, &lake.AssumeEnforcedOptions{Database: marts})
+	marts.Grants().Read(analyst, &lake.DatabaseLinkReadOptions{Tags: &open, AnyDatabase: jsii.Bool(true)})
 }
