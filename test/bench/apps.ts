@@ -68,9 +68,10 @@ function addLinks(count: number) {
 
 /** `count` roles that each read one table, and as many guardrails, each of which allows them all. */
 function addGuardrails(count: number) {
-  const { LakeDatabase, LakeFormationGrantSet, LakeGuardrail, LakePermission } = library();
+  const { LakeDatabase, LakeEnforcement, LakeFormationGrantSet, LakeGuardrail, LakePermission } = library();
   const table = (index: number) => LakeDatabase.named('sales').table(`table_${index}`);
   const stacks = range(Math.ceil(count / 200)).map((index) => newStack(`Part${index}`));
+  LakeEnforcement.assumeEnforced(stacks[0]);
   const sets = stacks.map((stack) => new LakeFormationGrantSet(stack, 'Grants'));
   const allowedReaders = range(count).map((index) => {
     const part = Math.floor(index / 200);

@@ -3,7 +3,7 @@ import * as glue from 'aws-cdk-lib/aws-glue';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import {
-  CrossRegionTableLink, DeployRoleAdministrator, LakeDatabase, LakeEngine, LakeFormationGrantSet, LakeLocation, LakePermission,
+  CrossRegionTableLink, DeployRoleAdministrator, LakeDatabase, LakeEnforcement, LakeEngine, LakeFormationGrantSet, LakeLocation, LakePermission,
   LakePrincipal, SharedDatabaseLink, TableLinkDatabase,
 } from '../../src';
 
@@ -46,7 +46,8 @@ export function synthesize(outdir: string, version: 1 | 2) {
   const engine = LakeEngine.spark();
   const marts = LakeDatabase.named('marts');
   marts.grants.createTables(etl, { location: LakeLocation.fromArn('arn:aws:s3:::lake/marts'), engine });
-  marts.grants.read(analyst, { tags: { tier: ['open'] } });
+  LakeEnforcement.assumeEnforced(eu);
+  marts.grants.read(analyst, { tags: { tier: ['open'] }, anyDatabase: true });
   LakeDatabase.named('web', { catalogId: `${CONSUMER}:s3tablescatalog/events` }).table('clicks').grants.read(intern);
   SharedDatabaseLink.fromLinkAttributes(within(eu), `Hr${version}`, { linkName: 'hr', target: LakeDatabase.named('staff') }).grants.read(etl);
   return app.synth().directory;

@@ -35,6 +35,7 @@ const OPEN = [{ TagKey: 'tier', TagValues: ['open'] }];
 /** Made with no link, or through an imported one. Both versions have them. */
 const OTHER_GRANTS = [
   `analyst: SELECT on ${JSON.stringify({ LFTagPolicy: { ResourceType: 'TABLE', CatalogId: CONSUMER, Expression: OPEN } })}`,
+  `analyst: DESCRIBE on ${CONSUMER}:marts`,
   `etl: CREATE_TABLE on ${CONSUMER}:marts`,
   `etl: DATA_LOCATION_ACCESS on ${JSON.stringify({ DataLocation: { ResourceArn: 'arn:aws:s3:::lake/marts', CatalogId: CONSUMER } })}`,
   `etl: DESCRIBE on ${CONSUMER}:default`,

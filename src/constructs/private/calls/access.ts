@@ -1,8 +1,9 @@
 import { CfnResource, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { IConstruct, IDependable } from 'constructs';
-import { readAnyDatabase, recordIntent, showDatabase } from './intent';
+import { readAnyDatabase, recordIntent } from './intent';
 import { Route } from './route';
+import { showDatabase } from './show-database';
 import { DIRECT_MARKER, DIRECT_MARKER_KEY, IMPORTED_LINK_KEY, targetProperty, writeLinkMarker } from '../../../catalog';
 import { LakeGrant } from '../../lake-grant';
 import { LinkWriteOptions } from '../../link-grant-options';
