@@ -125,7 +125,10 @@ test('every page of a random lake agrees', () => {
       .map((each) => ({ ...each, to: `${each.to}-twin` }));
     const sights = seeing.map((who) => grant(database('sales_link'), ['DESCRIBE'], who));
     const linked = source({ Link: databaseLink(), ...sights });
-    const inputs = [...templatesOf({ ...lake, grants: [...lake.grants, ...twins] }), linked];
+    // A table that is created with no location leaves its readers in doubt, so one database's tables get one.
+    const tables = lake.tables
+      .map((each) => each.database === 'sales' ? { ...each, location: `lake/sales/${each.name}` } : each);
+    const inputs = [...templatesOf({ ...lake, tables, grants: [...lake.grants, ...twins] }), linked];
 
     expectAgreement(AccessModel.of(readLake(inputs))).forEach((standing) => met.add(standing));
   }), { seed: 16, numRuns: 40 });
