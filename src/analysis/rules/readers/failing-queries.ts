@@ -3,7 +3,7 @@ import {
 } from '../../../catalog';
 import { GrantedTable, mayCallAny, Queries, Step, Subject, Way } from '../../access';
 import { Severity } from '../../findings';
-import { coexist, Grant, isAskedByCall, isResource, KnownGrant, Lake, Link, Workload } from '../../model';
+import { coexist, Grant, intentsOf, isAskedByCall, isResource, KnownGrant, Lake, Link, Workload } from '../../model';
 
 /** A query that a grant is for, and a piece of its path that is missing. */
 export interface FailingQuery {
@@ -28,7 +28,7 @@ export function failingQueries(lake: Lake): readonly FailingQuery[] {
     const queries = Queries.of(lake);
     const withoutCredentials = new Set(lake.workloads.filter(needsNoCredentials).map(({ role }) => principalId(role)));
     const all = lake.knownGrants.filter((grant) => isForData(lake, grant))
-      .flatMap((grant) => queries.tablesOf(grant).map((granted) => ({ grant, granted })));
+      .flatMap((grant) => queries.tablesOf(grant).map((granted) => ({ grant, granted }))).filter(isAskedFor);
     const ask = ({ grant, granted }: GrantedQuery): FailingQuery[] =>
       failuresOn(grant, granted.table, queries.waysTo(grant.principal, granted, grant));
     return [...groupBy(all, ({ grant }) => grant.principal).values()]
@@ -38,6 +38,12 @@ export function failingQueries(lake: Lake): readonly FailingQuery[] {
       .concat(all.flatMap(({ grant, granted: { table } }) =>
         queries.misplacedShareOf(grant, table).map((step) => ({ grant, table, step }))));
   });
+}
+
+/** A call by tags is for queries in its own database, whatever else its grant reaches. */
+function isAskedFor({ grant, granted: { table } }: GrantedQuery): boolean {
+  const intents = grant.object.tags ? intentsOf(grant) : [];
+  return intents.length === 0 || intents.some(({ database }) => database === table.object.database);
 }
 
 /** A reader's named tables of one class differ only in their ARNs, so they are first asked about together. */

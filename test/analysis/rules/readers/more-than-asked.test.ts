@@ -181,6 +181,16 @@ test.each([[false, 1], [true, 0]])('check finds the same in the assembly (assume
   expect(stdout.includes('more-than-asked')).toBe(!isAssumed);
 });
 
+test('a call by tags needs no IAM in the other databases that it asks for', () => {
+  const { stack, hr, role, bucket, tier } = ownLake();
+  new LakeRegisteredLocation(stack, 'Location', { bucket });
+  const [sales, tag] = [database(stack, 'sales'), tier()];
+  for (const each of [hr, sales]) tag.attach(each, 'open');
+  sales.grants.read(role, { ...OPEN, anyDatabase: true });
+
+  expect(reportedIn(stack)).toEqual([]);
+});
+
 test('a Deny that stops a call is an error, once for all its links', () => {
   const { stack, role, link } = linked();
   role.addToPolicy(new iam.PolicyStatement({ effect: iam.Effect.DENY, actions: ['lakeformation:*'], resources: ['*'] }));
