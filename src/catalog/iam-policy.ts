@@ -29,7 +29,7 @@ const NO_MATCH: StatementMatch<never> = { match: 'different', statements: [] };
 /** Finds, among some policies, the statements that apply to a call. What they come to is for `authorize` to say. */
 export class PolicySet<S extends Statement> {
   private readonly byAction = new Map<string, Array<ActionStatement<S>>>();
-  private readonly mayDeny: boolean;
+  public readonly mayDeny: boolean;
   private later?: PolicySet<S>;
 
   /** @param more gives further statements, which are read only where the first ones do not settle a question */

@@ -5,8 +5,9 @@ import { AccessModel } from './model';
 import { doubted, newRight, Right } from './right';
 import { Subject } from './subjects';
 import {
-  ANY_FILE, authorize, fileArnAt, generated, isForOutput, isIamIdentity, matchesResource, opaque, OTHER_FILE, ownerOf,
-  parsePrincipal, PolicyResource, PolicySet, Principal, principalId, remember, ResourceStatement, s3PathOf, uniqueBy,
+  ANY_FILE, authorize, fileArnAt, generated, isForOutput, isIamIdentity, isOpaque, matchesResource, opaque, OTHER_FILE,
+  ownerOf, parsePrincipal, PolicyResource, PolicySet, Principal, principalId, remember, ResourceStatement, s3PathOf,
+  Statement, uniqueBy,
 } from '../../catalog';
 import { asTable, Lake, PlacedPolicy, PlacedStatement, siteKey } from '../model';
 
@@ -122,7 +123,7 @@ export class FileReaders {
       const addresses = [...new Set([OTHER_BUCKET, ...named])].filter((address) =>
         !CDK_ASSETS.test(s3PathOf(address)?.bucket ?? '') && (includesCreated || storage.bucketsAt(address).length === 0));
       return together(addresses.flatMap((address) => this.at(address, ownerOf(table.object))).map(({ key, rights }) =>
-        ({ key, rights: rights.filter((right) => !right.isForOutput) })));
+        ({ key, rights: rights.filter((right) => !right.isForOutput).map(inUnknownBucket) })));
     });
   }
 
@@ -185,6 +186,7 @@ export class FileReaders {
     const { site, unread } = statements.find((each) => !each.unread) ?? statements[0] ?? {};
     if (!site) return undefined;
     const doubts: Doubt[] = [unread ? { kind: 'unread-policy', unread } : { kind: 'files' }];
+    if (!unread && statements.every((each) => !surelyNamesBucket(each, anyFile))) doubts.push({ kind: 'unknown-bucket' });
     const others = (): PlacedStatement[] => caller.policies.naming(action).filter((each) =>
       each.effect !== 'Deny' && isOwn(each) && matchesResource(each.resources, anyFile) !== 'different');
     const more = { route: 'files' as const, doubts, isForOutput: statements.every(isForOutput) && others().every(isForOutput) };
@@ -212,6 +214,21 @@ function allowing(policy: PlacedPolicy, action: string, arn: string): PlacedPoli
 function principalsOf({ identities, services, callerArns, isForOthers }: ResourceStatement): Principal[] {
   return (callerArns ?? (isForOthers ? ['*'] : [...identities, ...services]))
     .map((identity) => parsePrincipal(identity.includes('*') ? opaque(identity, identity) : identity));
+}
+
+function inUnknownBucket(right: Right): Right {
+  return right.doubts.some(({ kind }) => kind === 'unknown-bucket') ? right : doubted(right, { kind: 'unknown-bucket' });
+}
+
+/** False where a statement reaches a file only if a name that the deployment gives turns out to be its bucket's. */
+function surelyNamesBucket({ resources: { patterns, isNegated } }: Statement, file: string): boolean {
+  const [bucket] = file.split('/');
+  return isNegated || patterns.some((pattern) => {
+    const [named] = pattern.split('/');
+    const one = { patterns: [named], isNegated };
+    return isOpaque(named) || isOpaque(bucket) ? matchesResource(one, bucket) === 'same'
+      : /[*?]/.test(named) || named === bucket;
+  });
 }
 
 /** An address whose files a pattern matches, if it can match any in S3. */

@@ -13,6 +13,7 @@ export * from './model';
 export * from './open-output';
 export * from './path';
 export * from './queries';
+export * from './refused-actions';
 export * from './regrants';
 export * from './right';
 export * from './rights';

@@ -15,7 +15,7 @@ export function tablesInOutput(model: AccessModel): UndoneLimit[] {
     if (asTable(table.definition)?.address === undefined) continue;
     for (const right of fileReadersOf(model).of(table).rights) {
       const id = principalId(right.principal);
-      if (!right.isForOutput || found.has(id)) continue;
+      if (!right.isForOutput || found.has(id) || right.doubts.some(({ kind }) => kind === 'unknown-bucket')) continue;
       const own = model.exactPermissionsOf(right.principal, table).filter(grantOf);
       const rest = remainder(right, own.map(asReading));
       const call = rest && lake.grantsTo(right.principal).alike.find(isAskedByCall);

@@ -8,7 +8,7 @@ import { Subject } from './subjects';
 import {
   append, groupBy, isForOutput, matchesResource, Principal, principalId, remember, uniqueBy,
 } from '../../catalog';
-import { PlacedStatement, WorkGroup } from '../model';
+import { intentsOf, PlacedStatement, WorkGroup } from '../model';
 
 const START_QUERY = 'athena:StartQueryExecution';
 const GET_RESULTS = 'athena:GetQueryResults';
@@ -40,6 +40,13 @@ export class QueryResults implements ExtraRoute {
       for (const readers of new Set(this.workGroupsOf(writer).flatMap((arn) => this.readersOfResults(writer, arn)))) {
         if (readers.some(({ principal }) => principalId(principal) !== id)) append(this.shared, id, readers);
       }
+    }
+    // QuickSight queries as one role, with the rights of each of its users.
+    for (const grant of model.lake.grants.filter(({ principal }) => principal.kind.startsWith('quicksight-'))) {
+      const places = intentsOf(grant).flatMap(({ runsAs }) => (runsAs && this.shared.get(principalId(runsAs))) ?? []);
+      const role = intentsOf(grant).find(({ runsAs }) => runsAs)?.runsAs;
+      const isOther = ({ principal }: Right): boolean => !role || principalId(principal) !== principalId(role);
+      if (places.length > 0) this.shared.set(principalId(grant.principal), places.map((readers) => readers.filter(isOther)));
     }
     this.writers = new Set(this.shared.keys());
   }

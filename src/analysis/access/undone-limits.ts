@@ -82,7 +82,7 @@ function undoneOn(model: AccessModel, table: Subject, grants: readonly KnownGran
     for (const grant of own ?? grants) {
       const rest = own || reaches(model, right, grant.principal, table) ? beyond(model, table, grant, right) : undefined;
       // One grantee is enough to show what a right of many undoes.
-      if (rest) return { grant, table, right: rest, isShown: isShown(model, table, grant, right) };
+      if (rest) return { grant, table, right: rest, isShown: isShown(grant, right) };
     }
     return [];
   });
@@ -103,8 +103,11 @@ function beyond(model: AccessModel, table: Subject, limit: KnownGrant, right: Ri
   const source = isPermission(right) ? grantOf(right) : undefined;
   const isExclusion = limit.object.columns?.mode === 'exclude';
   const isOwn = ({ principal }: Right): boolean => principalId(principal) === principalId(limit.principal);
-  // A filter and a list of columns add up, since each names what it opens. An exclusion holds against a filter too.
-  if (source && isOwn(right) && !source.object?.tags && !(isExclusion && source.object?.kind === 'data-filter')) return undefined;
+  // A filter and a list of columns add up, since each names what it opens. An exclusion holds against a filter,
+  // and a filter against INSERT and DELETE, which read the files.
+  const isAgainstFilter = isExclusion ? source?.object?.kind === 'data-filter'
+    : limit.object.kind === 'data-filter' && !right.permissions.includes('SELECT');
+  if (source && isOwn(right) && !source.object?.tags && !isAgainstFilter) return undefined;
 
   const isAskedFor = (held: Right): boolean => {
     const grant = grantOf(held);
@@ -130,10 +133,9 @@ function isOnForeignFiles(table: Subject, { place }: KnownGrant, { doubts }: Rig
   return table.object.catalogId !== place.account && doubts.some(({ kind }) => kind === 'unread-location');
 }
 
-function isShown(model: AccessModel, table: Subject, limit: KnownGrant, right: Right): boolean {
+function isShown(limit: KnownGrant, right: Right): boolean {
   return principalId(right.principal) !== principalId(ANY_CALLER) && right.doubts.every((doubt) => {
     if (doubt.kind === 'condition') return coexist(doubt.site, limit);
-    if (doubt.kind === 'unread-location') return model.subjects.databaseOf(table).definition !== undefined;
-    return doubt.kind !== 'unread-policy' && doubt.kind !== 'managed-elsewhere' && doubt.kind !== 'unknown-permission';
+    return !['unread-policy', 'unknown-bucket', 'managed-elsewhere', 'unknown-permission'].includes(doubt.kind);
   });
 }

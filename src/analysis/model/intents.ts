@@ -1,13 +1,17 @@
 import { Grant } from './entities';
 import { isResource } from './site';
-import { remember } from '../../catalog';
-import { dig, nameAt, textAt, textsAt } from '../template';
+import { parsePrincipal, Principal, remember } from '../../catalog';
+import { nameAt, textAt, textsAt } from '../template';
 
 /** What one `grants` call asked for, beyond what its grant says. Several calls can share one grant. */
 export interface Intent {
   /** The path of the construct that the call was made on. */
   readonly by: string;
   readonly permissions: readonly string[];
+  /** The IAM actions that it takes beside those of a plain query. */
+  readonly actions: readonly string[];
+  /** The role that runs the queries, where that is not the grantee. */
+  readonly runsAs?: Principal;
   /** For a call by tags, the database that it was made on. */
   readonly database?: string;
   /** Whether it asked for the tables with those tags in every database. */
@@ -20,12 +24,18 @@ const byGrant = new WeakMap<Grant, Intent[]>();
 export function intentsOf(grant: Grant): readonly Intent[] {
   if (!isResource(grant)) return [];
   const { template, logicalId } = grant.origin;
-  return remember(byGrant, grant, () => (template.source.authorsOf?.(logicalId)?.intents ?? []).map((data) => ({
-    by: textAt(data, 'by') ?? '',
-    permissions: textsAt(data, 'permissions'),
-    database: nameAt(template.resolve({ name: dig(data, 'database') }), 'name'),
-    anyDatabase: dig(data, 'anyDatabase') === true,
-  })));
+  return remember(byGrant, grant, () => (template.source.authorsOf?.(logicalId)?.intents ?? []).map((written) => {
+    const data = template.resolve(written);
+    const runsAs = textAt(data, 'runsAs');
+    return {
+      by: textAt(data, 'by') ?? '',
+      permissions: textsAt(data, 'permissions'),
+      actions: textsAt(data, 'actions'),
+      runsAs: runsAs === undefined ? undefined : parsePrincipal(runsAs),
+      database: nameAt(data, 'database'),
+      anyDatabase: textAt(data, 'anyDatabase') === 'true',
+    };
+  }));
 }
 
 export function isAskedByCall(grant: Grant): boolean {

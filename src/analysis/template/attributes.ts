@@ -31,6 +31,7 @@ function iamArn(kind: string, nameProperty: string): Attribute {
 }
 
 const ATTRIBUTES = new Map<string, Attribute>([
+  ['AWS::Athena::WorkGroup Ref', named(['Name'])],
   ['AWS::Glue::Database Ref', glueName(['DatabaseName'], ['DatabaseInput', 'Name'])],
   ['AWS::Glue::Table Ref', glueName(['Name'], ['TableInput', 'Name'])],
   ['AWS::LakeFormation::Tag Ref', glueName(['TagKey'])],

@@ -19,6 +19,7 @@ const PLAIN: Record<PlainDoubt, string> = {
   'table-bucket': 'no template registers its table bucket, so IAM alone may decide',
   'tags-catalog': 'the tags may be of another catalog',
   'tags-on-link': 'AWS does not say whether tags can grant on a link',
+  'unknown-bucket': "the bucket that its policy names may or may not be the table's",
   'unknown-columns': 'its columns are unknown',
   'unknown-tags': 'the templates do not settle its tags',
   'unlisted-columns': 'no input lists its columns, so it may or may not have that one',

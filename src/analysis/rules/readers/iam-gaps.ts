@@ -1,6 +1,6 @@
 import { failingQueries, FailingQuery, severityOfLack, severityOfRefusal } from './failing-queries';
 import { describePrincipal, GET_DATA_ACCESS, groupBy, implies, principalId, uniqueBy } from '../../../catalog';
-import { IamStep } from '../../access';
+import { AccessModel, IamStep, refusedActions } from '../../access';
 import { Problem } from '../../findings';
 import { Lake } from '../../model';
 import { describeNeeds, Edit } from '../../wording';
@@ -13,13 +13,13 @@ export interface IamGap extends FailingQuery {
 }
 
 export function iamGaps(lake: Lake): IamGap[] {
-  const failures = failingQueries(lake).flatMap((failure) => {
+  const failures = failingQueries(lake).flatMap((failure): Omit<IamGap, 'lacksDataAccess'> | [] => {
     const { grant, step } = failure;
     if (step.piece !== 'iam') return [];
     // AWS documents no Glue action that every writer needs.
     const needs = step.needs.filter(({ action }) => action === GET_DATA_ACCESS || implies(grant.permissions, 'SELECT'));
     return needs.length > 0 ? { ...failure, step: { ...step, needs } } : [];
-  });
+  }).concat(refusedActions(lake).map((refused) => ({ ...refused, table: AccessModel.of(lake).subjects.of(refused.grant) })));
   return [...groupBy(failures, (failure) => causeOf(lake, failure)).values()].map((all) => {
     const lacksDataAccess = ({ linkGrant, step }: typeof all[number]): boolean =>
       !linkGrant && step.needs.some(({ action, necessity }) => action === GET_DATA_ACCESS && necessity === 'required');

@@ -1,10 +1,14 @@
 import {
   describeColumns, describeObject, describePrincipal, display, groupBy, isAll, listOf, principalId, quote,
 } from '../../../catalog';
-import { AccessModel, tablesInOutput, TagReach, tagsBeyondDatabase, UndoneLimit, undoneLimits } from '../../access';
+import {
+  AccessModel, grantOf, tablesInOutput, TagReach, tagsBeyondDatabase, UndoneLimit, undoneLimits,
+} from '../../access';
 import { guidePage, Problem, Rule } from '../../findings';
 import { intentsOf, isAskedByCall, Lake, siteKey } from '../../model';
-import { describeDoubts, describeReasons, describeRight, fixForReader, labelOf, nameOfSubject } from '../../wording';
+import {
+  describeDoubts, describeGrant, describeReasons, describeRight, fixForReader, labelOf, nameOf, nameOfSubject,
+} from '../../wording';
 
 export const moreThanAsked: Rule = {
   name: 'more-than-asked',
@@ -48,12 +52,14 @@ function undoneProblem(all: readonly UndoneLimit[]): Problem {
   const [{ by }] = intentsOf(grant);
   const name = nameOfSubject(table);
   const what = grant.object.kind === 'data-filter' ? `${name} past the filter`
-    : isAll(columns) ? `all of ${name}` : `${name} (${describeColumns(columns)})`;
+    : isAll(columns) ? `all of ${name}` : `${describeColumns(columns).replace(/^only /, '')} of ${name} too`;
   const holder = principalId(right.principal) === principalId(grant.principal) ? '' : `, as one of ${labelOf(right.principal)}`;
   // IAM-only control is ended, or said to be off, in a stack of the table's own Region.
   const where = route === 'iam-only' ? ` in ${display(table.region)}` : '';
   const isExplained = route === 'iam-only' && doubts.length > 0 || route === 'made-again';
-  const why = [...isExplained ? [] : [`because of ${describeReasons(because.slice(0, 1))}`], ...describeDoubts(doubts)];
+  const source = grantOf(right);
+  const cause = source ? describeGrant(source) : `it has ${describeReasons(because.slice(0, 1))}`;
+  const why = [...isExplained ? [] : [route === 'iam-only' && !source ? `see ${nameOf(because[0].site)}` : cause], ...describeDoubts(doubts)];
   return {
     severity: isShown ? 'error' : 'warning',
     at: grant,

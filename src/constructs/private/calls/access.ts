@@ -1,8 +1,7 @@
 import { CfnResource, RemovalPolicy, Stack } from 'aws-cdk-lib';
-import * as iam from 'aws-cdk-lib/aws-iam';
-import { IConstruct, IDependable } from 'constructs';
+import { IDependable } from 'constructs';
 import { readAnyDatabase, recordIntent } from './intent';
-import { Route } from './route';
+import { Access, Route, Wanted } from './route';
 import { showDatabase } from './show-database';
 import { DIRECT_MARKER, DIRECT_MARKER_KEY, IMPORTED_LINK_KEY, targetProperty, writeLinkMarker } from '../../../catalog';
 import { LakeGrant } from '../../lake-grant';
@@ -30,25 +29,6 @@ const ENGINE_WILDCARDS = {
 /** The options of any verb. */
 export type CallOptions = LinkWriteOptions & { readonly anyDatabase?: boolean };
 
-export type Wanted = Pick<GrantRequest, 'resource' | 'permissions'>;
-
-/** The grants and the IAM that one call makes. */
-export interface Access {
-  /** Of no effect where there is no link. */
-  readonly onLink: readonly string[];
-  /** Grants on other objects where the queries run, which go into the same stack as the link's. */
-  readonly besideLink: readonly Wanted[];
-  readonly onTarget: readonly Wanted[];
-  /** What Glue and Lake Formation ask for. */
-  readonly needs: readonly IamAllowance[];
-  /** What an engine needs of other services. */
-  readonly engineNeeds?: readonly IamAllowance[];
-  /** The role that makes the calls, where that is not the grantee. */
-  readonly runsAs?: iam.IRole;
-  /** What must not be created before the grants. */
-  readonly waiter?: IConstruct;
-}
-
 /** Makes all of one call's grants and its IAM, or throws and makes none. */
 export function grantAccess(route: Route, options: CallOptions, access: Access): LakeGrant {
   const { input, asker, grantee, stack } = route;
@@ -62,7 +42,7 @@ export function grantAccess(route: Route, options: CallOptions, access: Access):
   if (shouldOptIn) checkCanOptIn(route, access.onTarget);
 
   const recorded = record(route, access, grantOption, removalPolicy);
-  for (const grant of recorded.onTarget) recordIntent(route, grant, anyDatabase);
+  recordIntent(route, recorded.onTarget, access, anyDatabase);
   for (const { claim } of recorded.onTarget.filter((each) => each.claim.resource.tags)) showDatabase(route, claim);
   const { engineNeeds = [], waiter } = access;
   const needs = [...access.needs, ...engineNeeds];

@@ -1,8 +1,8 @@
 import * as iam from 'aws-cdk-lib/aws-iam';
-import { Access, CallOptions, grantAccess, Wanted } from './access';
+import { CallOptions, grantAccess } from './access';
 import { EngineNeeds, engineOf, Job } from './engine';
 import { watchFullTableAccess } from './full-table-access';
-import { Gateway, Route } from './route';
+import { Access, Gateway, Route, Wanted } from './route';
 import { describeObject, isRestricted } from '../../../catalog';
 import { LakeGrant } from '../../lake-grant';
 import { Symbols } from '../cdk';

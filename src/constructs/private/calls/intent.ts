@@ -1,4 +1,4 @@
-import { Route } from './route';
+import { Access, Route } from './route';
 import { INTENT } from '../../../analysis/template';
 import { Input, received } from '../input';
 import { GrantRequest } from '../ledger/grant-request';
@@ -12,8 +12,17 @@ export function readAnyDatabase(input: Input, value: boolean | undefined, wanted
   return anyDatabase;
 }
 
-/** Says in the cloud assembly what a call asked of a grant, for the checks to compare with what it gives. */
-export function recordIntent({ asker, target }: Route, { claim, entry }: RecordedGrant, anyDatabase: boolean): void {
-  const intent = { by: asker.node.path, permissions: claim.permissions };
-  entry.node.addMetadata(INTENT, claim.resource.tags ? { ...intent, database: target.database, anyDatabase } : intent);
+/** Without one of these, the call that gives it is of no use. The checks know what a plain query takes. */
+const KEY_ACTIONS = ['athena:StartQueryExecution', 'glue:CreateTable', 's3:PutObject'];
+
+/** Says in the cloud assembly what a call asked of its grants, for the checks to compare with what they give. */
+export function recordIntent(
+  { asker, target }: Route, grants: readonly RecordedGrant[], access: Access, anyDatabase: boolean,
+): void {
+  const needs = [...access.needs, ...access.engineNeeds ?? []];
+  const actions = KEY_ACTIONS.filter((action) => needs.some((need) => need.actions.includes(action)));
+  const call = { by: asker.node.path, actions: actions.length > 0 ? actions : undefined, runsAs: access.runsAs?.roleArn };
+  for (const { claim: { permissions, resource }, entry } of grants) {
+    entry.node.addMetadata(INTENT, { ...call, permissions, ...resource.tags && { database: target.database, anyDatabase } });
+  }
 }

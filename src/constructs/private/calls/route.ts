@@ -3,7 +3,9 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import { IConstruct } from 'constructs';
 import { LinkMarker } from '../../../catalog';
 import { Grantee } from '../iam/grantee';
+import { IamAllowance } from '../iam/iam-needs';
 import { Input } from '../input';
+import { GrantRequest } from '../ledger/grant-request';
 import { BoundResource } from '../resources';
 
 /** How one call's grantee gets to a database or table, and which stacks hold its grants. */
@@ -28,4 +30,23 @@ export interface Route {
 export interface Gateway {
   readonly input: Input;
   routeFor(grantable: iam.IGrantable, scope: IConstruct | undefined): Route;
+}
+
+export type Wanted = Pick<GrantRequest, 'resource' | 'permissions'>;
+
+/** The grants and the IAM that one call makes. */
+export interface Access {
+  /** Of no effect where there is no link. */
+  readonly onLink: readonly string[];
+  /** Grants on other objects where the queries run, which go into the same stack as the link's. */
+  readonly besideLink: readonly Wanted[];
+  readonly onTarget: readonly Wanted[];
+  /** What Glue and Lake Formation ask for. */
+  readonly needs: readonly IamAllowance[];
+  /** What an engine needs of other services. */
+  readonly engineNeeds?: readonly IamAllowance[];
+  /** The role that makes the calls, where that is not the grantee. */
+  readonly runsAs?: iam.IRole;
+  /** What must not be created before the grants. */
+  readonly waiter?: IConstruct;
 }

@@ -1,4 +1,4 @@
-import { App, Stack } from 'aws-cdk-lib';
+import { App, CfnParameter, Stack } from 'aws-cdk-lib';
 import * as athena from 'aws-cdk-lib/aws-athena';
 import * as glue from 'aws-cdk-lib/aws-glue';
 import * as iam from 'aws-cdk-lib/aws-iam';
@@ -50,6 +50,8 @@ describe('a role that may not read email', () => {
     ['a filter that has not', [], (lake) => filtered(lake, ['id'])],
     ['the bucket', ERROR, ({ bucket, role }) => bucket.grantRead(role)],
     ['another folder', [], ({ bucket, role }) => bucket.grantRead(role, 'logs/*')],
+    ['a bucket that a parameter names', WARNING, ({ stack, role }) =>
+      s3.Bucket.fromBucketName(stack, 'Scripts', new CfnParameter(stack, 'Name').valueAsString).grantRead(role)],
     ['a policy from elsewhere', WARNING, ({ stack, role }) => role.addManagedPolicy(iam.ManagedPolicy.fromManagedPolicyName(stack, 'P', 'corp'))],
     ['a second table over the files', ERROR, ({ table, role }) => table('raw', { storageDescriptor: { location: 's3://lake/people/' } }).grants.read(role)],
     ['the same, with the same columns and limit', [], ({ table, role }) =>
@@ -61,6 +63,7 @@ describe('a role that may not read email', () => {
 
 test.each<[string, string[], Parameters<typeof judged>[0]]>([
   ['a filter beside tags', ERROR, (lake) => [filtered(lake), lake.tier().attach(lake.hr, 'open'), lake.hr.grants.read(lake.role, OPEN)]],
+  ['a filter beside writing', ERROR, (lake) => [filtered(lake), lake.people.grants.write(lake.role)]],
   ['a filter beside a list of columns', [], (lake) => [filtered(lake), lake.people.grants.read(lake.role, { columns: ['id'] })]],
   ['a list of all its columns beside the bucket', [], ({ people, role, bucket }) => [people.grants.read(role, { columns: ['id', 'email'] }), bucket.grantRead(role)]],
   ['no limit beside the bucket', [], ({ people, role, bucket }) => [people.grants.read(role), bucket.grantRead(role)]],
@@ -93,6 +96,25 @@ describe('the results of an analyst who reads email', () => {
       people.grants.read(role, { engine: analysts });
       people.grants.read(newRole(stack, 'Intern'), { ...NO_EMAIL, engine: interns });
     })).toEqual(expected);
+  });
+
+  test("QuickSight's are its users'", () => {
+    expect(judged(({ stack, people, role }) => {
+      const common = { workGroup: workGroup(stack, 'all', true) };
+      const engine = LakeEngine.quickSight({ ...common, serviceRole: newRole(stack, 'Service') });
+      people.grants.read(LakePrincipal.quickSightGroup('all', stack.region), { engine, scope: stack });
+      people.grants.read(role, { ...NO_EMAIL, engine: LakeEngine.athena(common) });
+    })).toEqual(ERROR);
+  });
+
+  test('a policy may name the workgroup by reference', () => {
+    expect(judged(({ stack, people, role }) => {
+      const all = workGroup(stack, 'all', true);
+      const resources = [stack.formatArn({ service: 'athena', resource: 'workgroup', resourceName: all.ref })];
+      people.grants.read(role);
+      role.addToPolicy(new iam.PolicyStatement({ actions: ['athena:*'], resources }));
+      people.grants.read(newRole(stack, 'Intern'), { ...NO_EMAIL, engine: LakeEngine.athena({ workGroup: all }) });
+    })).toEqual(ERROR);
   });
 
   test('readers with one limit may share them', () => {
@@ -197,4 +219,13 @@ test('a Deny that stops a call is an error, once for all its links', () => {
   link.grants.read(role, { tables: ['a', 'b'] });
 
   expect(reportedIn(stack)).toEqual(['error reader-iam at Eu/Sales']);
+});
+
+test.each([[['athena:*'], []], [[], ['error reader-iam at Eu/Sales']]])('a boundary with %j for a call with Athena', (more, expected) => {
+  const { stack, link } = linked();
+  const statements = [new iam.PolicyStatement({ actions: ['glue:*', 'lakeformation:*', ...more], resources: ['*'] })];
+  const role = newRole(stack, 'Bounded', { permissionsBoundary: new iam.ManagedPolicy(stack, 'Boundary', { statements }) });
+  link.grants.read(role, { engine: LakeEngine.athena({ workGroup: workGroup(stack, 'wg', true) }) });
+
+  expect(reportedIn(stack).filter((line) => line.includes('reader-iam'))).toEqual(expected);
 });
