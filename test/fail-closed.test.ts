@@ -4,7 +4,7 @@ import * as glue from 'aws-cdk-lib/aws-glue';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { CfnTagAssociation } from 'aws-cdk-lib/aws-lakeformation';
 import fc from 'fast-check';
-import { LakeDatabase, LakeFormationChecks, LakeGuardrail, LakeTagDefinition, LakeTagExpression } from '../src';
+import { LakeDatabase, LakeEnforcement, LakeFormationChecks, LakeGuardrail, LakeTagDefinition, LakeTagExpression } from '../src';
 import { CONSUMER, grant, newApp, newRole, newStack, reportedIn } from './support/apps';
 import { PASSES, verdictOf } from './support/own-lake';
 
@@ -44,6 +44,7 @@ function passes(plan: Plan) {
   }
   const first = plan.layout === 'flat' ? app : new Stage(app, 'First');
   const [data, team] = [newStack(first, 'Data'), newStack(plan.layout === 'two Stages' ? new Stage(app, 'Second') : first, 'Team')];
+  LakeEnforcement.assumeEnforced(data);
   const makeConditional = (resource: CfnResource) => {
     const stack = Stack.of(resource);
     resource.cfnOptions.condition = stack.node.tryFindChild('On') as CfnCondition

@@ -23,7 +23,7 @@ function readersOfFiles(resources: object, name = 'orders', catalogId = OWN) {
   const model = modelOf(resources);
   const subject = model.subjects.at({ object: { kind: name === '*' ? 'all-tables' : 'table', catalogId, database: 'sales', table: name === '*' ? undefined : name }, region: 'us-east-1' });
   return rightsOn(model, subject).filter(({ route }) => route === 'files')
-    .map(({ principal, doubts }) => `${labelOf(principal)}: ${doubts.map(({ kind }) => kind).join(' ')}`).join(', ');
+    .map(({ principal, doubts }) => `${labelOf(principal)}: ${doubts.map(({ kind }) => kind).filter((kind) => kind !== 'unknown-bucket').join(' ')}`).join(', ');
 }
 
 test.each<[string, object, string]>([

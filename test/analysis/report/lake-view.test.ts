@@ -5,7 +5,7 @@ import { Holding, LakeViewer } from '../../../src/analysis/report';
 import { describeReasons, describeRight } from '../../../src/analysis/wording';
 import { display } from '../../../src/catalog';
 import {
-  allTables, association, columns, database, databaseLink, excluding, grant, marked, ordersTable, ordinaryDatabase, OWN,
+  allTables, association, columns, database, databaseLink, excluding, grant, location, marked, ordersTable, ordinaryDatabase, OWN,
   resource, roleArn, source, sourcesOf, table, tagged, UNKNOWN,
 } from '../../support/cloudformation';
 import { randomLake, templatesOf } from '../../support/random-lakes';
@@ -96,7 +96,8 @@ test("a doubt never names another principal's grant", () => {
 
 test('a column is read unless the grant leaves it out, and a partition key always is', () => {
   const lake = pageLakeOf({
-    Orders: ordersTable(),
+    Orders: ordersTable({ StorageDescriptor: { Location: 's3://lake/orders/', Columns: [{ Name: 'id' }, { Name: 'email' }] } }),
+    Location: location('arn:aws:s3:::lake'),
     Most: grant(excluding('email'), ['SELECT'], roleArn('ann')),
     Few: grant(columns('sales', 'orders', ['id']), ['SELECT'], roleArn('bob')),
     Unknown: grant(columns('sales', 'orders', [UNKNOWN as any]), ['SELECT'], roleArn('cat')),

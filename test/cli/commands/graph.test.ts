@@ -60,7 +60,7 @@ describe('with many roles', () => {
 
     expect(stdout).toContain('(["199 principals<br/>role reader-1<br/>role reader-2<br/>');
     expect(stdout).toContain('(["role reader-0"])');
-    expect(stdout.match(/-->/g)).toHaveLength(3);
+    expect(stdout.match(/-->|\.->/g)).toHaveLength(3);
   });
 
   test("stays within Mermaid's limits where no two have the same", async () => {
