@@ -33,7 +33,7 @@ export class PolicySet<S extends Statement> {
   private later?: PolicySet<S>;
 
   /** @param more gives further statements, which are read only where the first ones do not settle a question */
-  constructor(private readonly statements: readonly S[], private readonly more?: () => PolicySet<S>) {
+  constructor(public readonly statements: readonly S[], private readonly more?: () => PolicySet<S>) {
     this.mayDeny = statements.some(({ effect }) => effect !== 'Allow');
   }
 

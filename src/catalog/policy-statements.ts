@@ -24,6 +24,10 @@ export interface Statement {
   readonly resources: Patterns;
   /** Whether it has a `Condition`, or is in a policy that may not be attached. */
   readonly isConditional: boolean;
+  /** Its `Condition`, as text that is equal for equal conditions. It is not evaluated. */
+  readonly condition?: string;
+  /** The moment from which it applies, in milliseconds, where that is all that its condition says. */
+  readonly startsAt?: number;
   /** Set on a statement that stands for those that were not read. */
   readonly unread?: Unread;
 }

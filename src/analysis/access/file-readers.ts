@@ -7,7 +7,7 @@ import { Subject } from './subjects';
 import {
   ANY_FILE, authorize, fileArnAt, generated, isForOutput, isIamIdentity, isOpaque, matchesResource, opaque, OTHER_FILE,
   ownerOf, parsePrincipal, PolicyResource, PolicySet, Principal, principalId, remember, ResourceStatement, s3PathOf,
-  Statement, uniqueBy,
+  Statement, uniqueBy, withoutLabels,
 } from '../../catalog';
 import { asTable, Lake, PlacedPolicy, PlacedStatement, siteKey } from '../model';
 
@@ -190,7 +190,8 @@ export class FileReaders {
     const others = (): PlacedStatement[] => caller.policies.naming(action).filter((each) =>
       each.effect !== 'Deny' && isOwn(each) && matchesResource(each.resources, anyFile) !== 'different');
     const more = { route: 'files' as const, doubts, isForOutput: statements.every(isForOutput) && others().every(isForOutput) };
-    return newRight(principal, ['SELECT'], { basis: own.length > 0 ? 'policy' : 'bucket', site }, more);
+    const terms = verdict?.answer === 'yes' ? undefined : termsOf([...statements, ...verdict?.denies ?? []], anyFile);
+    return newRight(principal, ['SELECT'], { basis: own.length > 0 ? 'policy' : 'bucket', site }, { ...more, terms });
   }
 
   private patternsOf(action: string): FilePatterns {
@@ -214,6 +215,13 @@ function allowing(policy: PlacedPolicy, action: string, arn: string): PlacedPoli
 function principalsOf({ identities, services, callerArns, isForOthers }: ResourceStatement): Principal[] {
   return (callerArns ?? (isForOthers ? ['*'] : [...identities, ...services]))
     .map((identity) => parsePrincipal(identity.includes('*') ? opaque(identity, identity) : identity));
+}
+
+function termsOf(statements: readonly Statement[], file: string): string {
+  return [...new Set(statements.map(({ effect, resources: { patterns, isNegated }, condition, unread }) => {
+    const matching = patterns.filter((each) => isNegated || matchesResource({ patterns: [each], isNegated }, file) !== 'different');
+    return JSON.stringify([effect, matching.map(withoutLabels), condition, unread]);
+  }))].sort().join();
 }
 
 function inUnknownBucket(right: Right): Right {

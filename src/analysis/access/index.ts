@@ -1,4 +1,5 @@
 // The evaluator: the only code that answers yes, no or cannot-tell about access. The linter keeps the rest private.
+export { canQueryIn, workGroupsOf } from './athena';
 export * from './cells';
 export { GrantClasses } from './classes/grants';
 export { PrincipalClasses } from './classes/principals';

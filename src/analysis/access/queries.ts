@@ -5,7 +5,7 @@ import { viewStepsFor } from './path';
 import { grantOf, isOnlyDescribe, isStated, Right } from './right';
 import { fileReadersOf } from './rights';
 import { IdentityOptions, ShareStep, Step, TargetStep } from './step';
-import { storageStep } from './steps/data-steps';
+import { keySteps, storageStep } from './steps/data-steps';
 import { nameThrough } from './steps/follow-links';
 import { shareInOtherRegion, shareSteps, targetStep } from './steps/grant-steps';
 import { identitySteps, needsOf } from './steps/identity-steps';
@@ -176,6 +176,12 @@ export class Queries {
     const possible = unseen.filter(({ steps }) => !steps.some(({ piece, answer }) => piece === 'describe' && answer === 'no'));
     if (unseen.length > 0) return possible.length > 0 ? possible : unseen.slice(0, 1);
     return [{ steps: [noLinkStep(account, table), ...way().steps] }];
+  }
+
+  /** The steps of a grant's query that are about the data: the catalog's key, and the way to the files. */
+  public dataStepsOf(grant: Grant, table: Subject): Step[] {
+    const storage = storageStep(this.model, grant.principal, table, { given: grant });
+    return [...keySteps(this.model.lake, grant.principal, QUERY_CALL, [table]), ...storage ? [storage] : []];
   }
 
   /** What a call needs of IAM in order to use a grant, by each object's own name and through the links that are seen. */

@@ -1,3 +1,4 @@
+import { outputFoldersOf, workGroupsOf } from './athena';
 import { asReading, ExtraRoute, readsData } from './extra-readers';
 import { FilePatterns } from './file-patterns';
 import { FileReaders } from './file-readers';
@@ -5,16 +6,10 @@ import { authorizerOf } from './iam';
 import { AccessModel } from './model';
 import { grantOf, newRight, Right } from './right';
 import { Subject } from './subjects';
-import {
-  append, groupBy, isForOutput, matchesResource, Principal, principalId, remember, uniqueBy,
-} from '../../catalog';
-import { intentsOf, PlacedStatement, WorkGroup } from '../model';
+import { append, groupBy, Principal, principalId, remember, uniqueBy } from '../../catalog';
+import { intentsOf, WorkGroup } from '../model';
 
-const START_QUERY = 'athena:StartQueryExecution';
 const GET_RESULTS = 'athena:GetQueryResults';
-const WILDCARD = /[*?]/;
-
-const isWritten = ({ effect, unread, isOfAws }: PlacedStatement): boolean => effect !== 'Deny' && !unread && !isOfAws;
 
 /**
  * Lake Formation does not guard the results of Athena's queries. Whoever can read them sees what their writer may.
@@ -37,7 +32,7 @@ export class QueryResults implements ExtraRoute {
     this.workGroups = groupBy(model.lake.workGroups, ({ arn }) => arn);
     for (const writer of model.lake.roles.principals) {
       const id = principalId(writer);
-      for (const readers of new Set(this.workGroupsOf(writer).flatMap((arn) => this.readersOfResults(writer, arn)))) {
+      for (const readers of new Set(workGroupsOf(model.lake, writer).flatMap((arn) => this.readersOfResults(writer, arn)))) {
         if (readers.some(({ principal }) => principalId(principal) !== id)) append(this.shared, id, readers);
       }
     }
@@ -74,18 +69,9 @@ export class QueryResults implements ExtraRoute {
       }))));
   }
 
-  /** The ARNs of those that it may start queries in. */
-  private workGroupsOf(writer: Principal): string[] {
-    return this.model.lake.roles.callerOf(writer).policies.naming(START_QUERY).filter(isWritten).flatMap(({ resources }) =>
-      resources.isNegated || resources.patterns.some((pattern) => WILDCARD.test(pattern))
-        ? [...this.workGroups.keys()].filter((arn) => matchesResource(resources, arn) !== 'different')
-        : resources.patterns);
-  }
-
   /** A workgroup from elsewhere is taken to keep results itself if the writer has no folder for them. */
   private readersOfResults(writer: Principal, arn: string): Array<readonly Right[]> {
-    const own = this.model.lake.roles.callerOf(writer).policies.naming('s3:PutObject').filter(isWritten).filter(isForOutput)
-      .flatMap(({ resources }) => resources.patterns.filter((each) => each.endsWith('/*')).map((each) => each.slice(0, -1)));
+    const own = outputFoldersOf(this.model.lake, writer);
     const inFolder = (address: string): readonly Right[] =>
       remember(this.readersByPlace, address, () => this.files.ofFolder(address, writer.account ?? ''));
     const managed = (): Array<readonly Right[]> => [remember(this.readersByPlace, arn, () => this.readersOfManaged(arn))];
@@ -101,7 +87,7 @@ export class QueryResults implements ExtraRoute {
   private readersOfManaged(arn: string): Right[] {
     const { lake } = this.model;
     const patterns = this.resultPatterns ??=
-      groupBy(new FilePatterns(lake, GET_RESULTS).all, ({ text }) => WILDCARD.test(text) ? '*' : text);
+      groupBy(new FilePatterns(lake, GET_RESULTS).all, ({ text }) => /[*?]/.test(text) ? '*' : text);
     const holders = [arn, '*'].flatMap((text) => patterns.get(text) ?? []).flatMap((pattern) => pattern.holders);
     return uniqueBy(holders, principalId).flatMap((principal) => {
       const { answer, allows } = authorizerOf(lake, principal)({ action: GET_RESULTS, arn });

@@ -43,6 +43,8 @@ export interface Right extends Privileges {
    * columns leaves out, or it names a database link.
    */
   readonly obstacle?: 'not-shared' | 'other-columns' | 'names-link';
+  /** Set on a right to only some files, or under a condition. It is equal for two that are limited in the same way. */
+  readonly terms?: string;
   /** Set on a right to files that only a statement for an engine's own output gives. */
   readonly isForOutput?: boolean;
   /** Whether it comes with another role or grant, and is not written down for this object. */

@@ -2,7 +2,7 @@ import { Reason, Right } from './right';
 import { LinkStop } from './steps/follow-links';
 import { Subject } from './subjects';
 import {
-  Answer, CallNeed, DenialCause, GlueCall, IamNeed, Located, Principal, Unread, worstAnswer,
+  Answer, CallNeed, DenialCause, GlueCall, IamNeed, Located, Principal, Statement, Unread, worstAnswer,
 } from '../../catalog';
 import { Link, Site } from '../model';
 
@@ -113,6 +113,8 @@ export interface IamStep extends StepBase {
   /** Set where all that is missing is what users report to be needed, and AWS does not document. */
   readonly isLikelyMissing?: boolean;
   readonly unread?: Unread;
+  /** The statements that do or may deny it. */
+  readonly denies?: readonly Statement[];
 }
 
 export interface KeyStep extends StepBase {

@@ -1,17 +1,19 @@
 import { align, Side } from './align';
 import { changesBetween } from './changes';
-import { Change, Changes, Comparer, Loss } from './comparer';
+import { Change, Comparer, Loss } from './comparer';
 import { Hazard, hazardsOf } from './hazards';
+import { inFull, RouteChanges, routeChangesBetween } from './other-routes';
+import { PathChange, pathChangesBetween } from './path-changes';
 import { HazardName } from './rules';
 import { notModelled, retaggedBy, retagsBetween, sideEffectsOf } from './side-effects';
-import { AccessModel } from '../access';
-import { Finding } from '../findings';
-import { Lake } from '../model';
-import { readLake } from '../readers';
 import { Timeline } from './simulation/timeline';
 import { UnplannedChange } from './simulation/unplanned-changes';
 import { describeSeries } from './steps/describe-series';
 import { Deploy, joined, SeriesPlanner } from './steps/series';
+import { AccessModel } from '../access';
+import { Finding } from '../findings';
+import { Lake } from '../model';
+import { readLake } from '../readers';
 
 export interface DiffFinding extends Finding {
   readonly rule: HazardName;
@@ -31,6 +33,8 @@ interface ChangedRights {
 export interface Diff extends ChangedRights {
   /** The same lists with one entry for each group of alike tables. Far shorter where wildcards have many readers. */
   readonly brief: ChangedRights;
+  /** The queries that start or stop working while their grants stay. */
+  readonly paths: readonly PathChange[];
   readonly models: { readonly before: AccessModel; readonly after: AccessModel };
   readonly findings: readonly DiffFinding[];
   /** One series of deploys that fixes all the findings together. */
@@ -43,7 +47,8 @@ export interface Diff extends ChangedRights {
  *
  * 1. `align` pairs the stacks of the two sides.
  * 2. `Timeline` works out the steps that CloudFormation takes, and what each adds to the account or removes from it.
- * 3. `changesBetween` compares the rights on each subject, and simulates the deploy on it.
+ * 3. `changesBetween` compares the permissions on each subject, and simulates the deploy on it. `routeChangesBetween`
+ *    compares the other ways to its data, and `pathChangesBetween` the paths of the grants that stay.
  * 4. `hazardsOf` reports where the deploy can fail or differ from the templates. `sideEffectsOf` reports the changes
  *    that affect access but are not rights, such as IAM policies and settings.
  * 5. `SeriesPlanner` finds a series of deploys that avoids each hazard.
@@ -58,31 +63,41 @@ export function diff(old: Side, now: Side): Diff {
   const timeline = old.accounts.length + now.accounts.length === 0 ? new Timeline(before, after) : undefined;
   const retags = retagsBetween({ before, after, timeline });
   const models = { before: AccessModel.withOwnTags(before), after: AccessModel.withOwnTags(after) };
-  const brief = changesBetween(new Comparer(models.before, models.after, retaggedBy(retags), timeline));
-  const { gained, lost, subjects, unplanned, unsimulated } = brief;
+  const comparer = new Comparer(models.before, models.after, retaggedBy(retags), timeline);
+  const permissions = changesBetween(comparer);
+  const { subjects, unplanned, unsimulated } = permissions;
+  // An account's snapshot holds no IAM.
+  const routes = timeline ? routeChangesBetween(comparer) : { gained: [], lost: [] };
+  const [gained, lost] = [[...permissions.gained, ...routes.gained], [...permissions.lost, ...routes.lost]];
+  const paths = timeline ? pathChangesBetween(models, timeline.plan) : [];
 
   const found = timeline ? hazardsOf(timeline, unplanned) : [];
   const hazards = [
     ...found,
     ...unsimulated.map((site) => notModelled(site, 'warning', 'Too many tags change at once to try each order.')),
-    ...sideEffectsOf({ before, after, timeline, gained, lost, subjects }, retags, found),
+    ...sideEffectsOf({ before, after, timeline, gained, lost, subjects, paths }, retags, found),
   ];
   const planner = timeline && new SeriesPlanner(timeline);
   const findings = hazards.map((hazard) =>
     findingOf(hazard, (hazard.remedy && planner?.seriesFor(hazard.remedy)) ?? []),
   );
   const deploys = planner?.seriesFor(joined(hazards.flatMap(({ remedy }) => remedy ?? []))) ?? [];
-  let full: Changes | undefined;
-  const inFull = (): Changes => full ??= brief.inFull();
+  let full: ChangedRights | undefined;
+  const lists = (): ChangedRights => full ??= withRoutes(permissions.inFull(), routes);
   return {
-    get gained() { return inFull().gained; },
-    get lost() { return inFull().lost; },
-    get unplanned() { return inFull().unplanned; },
-    brief,
+    get gained() { return lists().gained; },
+    get lost() { return lists().lost; },
+    get unplanned() { return lists().unplanned; },
+    brief: { gained, lost, unplanned },
+    paths,
     models,
     findings,
     deploys,
   };
+}
+
+function withRoutes({ gained, lost, unplanned }: ChangedRights, routes: RouteChanges): ChangedRights {
+  return { gained: [...gained, ...inFull(routes.gained)], lost: [...lost, ...inFull(routes.lost)], unplanned };
 }
 
 /** `assumeEnforced` says how the account already is, so it holds before the deploy too, and adding it takes nothing. */
@@ -102,16 +117,18 @@ function findingOf({ advice, remedy: _, otherwise, ...finding }: Hazard, deploys
 }
 
 /** Whether anyone can come to hold more, for good or for a moment. */
-export function hasGain({ brief: { gained, unplanned }, findings }: Diff): boolean {
+export function hasGain({ brief: { gained, unplanned }, paths, findings }: Diff): boolean {
   return (
     gained.length > 0
+    || paths.some(({ kind }) => kind === 'opened')
     || unplanned.some(({ kind }) => kind === 'gain')
     || findings.some(({ rule }) => rule === 'tag-removed' || rule === 'opted-out')
   );
 }
 
 /** Whether anyone ends up with less. A gap that closes again is no loss. */
-export function hasLoss({ brief: { lost, unplanned }, findings }: Diff): boolean {
+export function hasLoss({ brief: { lost, unplanned }, paths, findings }: Diff): boolean {
   return lost.length > 0 || unplanned.some(({ kind, when }) => kind === 'loss' && when === 'after')
-    || findings.some(({ rule }) => ['iam-lost', 'iam-control-ended', 'opted-in'].includes(rule));
+    || paths.some(({ kind }) => kind === 'broken')
+    || findings.some(({ rule }) => rule === 'iam-control-ended' || rule === 'opted-in');
 }

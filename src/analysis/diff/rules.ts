@@ -196,6 +196,17 @@ export const HAZARD_RULES = [{
   fix: 'Keep the statements, or attach them from elsewhere first.',
   page: guidePage('cross-account-read-data'),
 }, {
+  name: 'path-broken',
+  finds: "A role or user that keeps a grant, and loses its workgroup, its results folder, a key or the way to the files. A warning.",
+  why: 'The grant is of no use without them.',
+  fix: 'Keep that piece, or take the grant away too.',
+  page: guidePage('access-control-underlying-data'),
+}, {
+  name: 'path-opened',
+  finds: 'A grant that stays, and starts to work: IAM, a key or the files are allowed, or a Deny is lifted or put off. A note, which counts as a gain.',
+  why: 'Someone can read what they could not.',
+  fix: 'See that it is meant.',
+}, {
   name: 'iam-changed',
   finds: "Any other change in IAM that bears on the lake: Glue's catalog, Lake Formation, the lake's buckets and keys, or a grantee's trust policy, boundary or groups. A note.",
   why: 'IAM alone decides what Lake Formation does not control, and who can act as a grantee.',

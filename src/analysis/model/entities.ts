@@ -120,6 +120,7 @@ export interface WorkGroup extends Site {
   readonly resultsAddress?: string;
   /** Whether a caller cannot send results elsewhere. */
   readonly isEnforced: boolean;
+  readonly isDisabled: boolean;
 }
 
 export function isLink(declared: Declared): declared is Link {

@@ -11,3 +11,4 @@ export { isProvided } from './cloudformation/read-provided';
 export * from './cloudformation/resources';
 export * from './read-lake';
 export * from './read-object';
+export { readBucketPolicy } from './cloudformation/read-storage';

@@ -31,6 +31,7 @@ export function iamStep(lake: Lake, principal: Principal, account: string, needs
     ...step,
     cause,
     unread,
+    denies: [...new Set(open.flatMap(({ verdict }) => verdict.denies))],
     needs: open.map(({ need }) => need),
     isLikelyMissing: open.some(({ need, verdict }) => need.necessity === 'likely' && verdict.answer === 'no'),
     // What the inputs do allow is whole as far as they go, although a policy from elsewhere may deny it.

@@ -15,13 +15,14 @@ const QUERY_ACTIONS = [
   ...GLUE_CALLS.filter(({ name }) => name !== QUERY).map(({ name }) => `glue:${name}`),
   'lakeformation:GetDataAccess',
 ].map((action) => action.toLowerCase());
-const BUCKET_ACTIONS = ['s3:getobject', 's3:getobjectversion', 's3:putobject', 's3:deleteobject', 's3:putbucketpolicy'];
+const READING_FILES = ['s3:getobject', 's3:getobjectversion'];
+const CHANGING_FILES = ['s3:putobject', 's3:deleteobject', 's3:putbucketpolicy'];
 const KEY_ACTIONS = ['kms:decrypt', 'kms:encrypt', 'kms:generatedatakey'];
 const WIDE_POLICY = /Glue|LakeFormation|Athena|\/(AdministratorAccess|PowerUserAccess|ReadOnlyAccess)$/;
 
 /**
  * One thing that IAM says about a role, user or group.
- * - `query`: an allowed action that goes with a grant.
+ * - `query`: an allowed action that goes with a grant or reads files, and needs no note beside a changed right.
  * - `wider`: anything else that bears on the lake, whoever it is about.
  * - `identity`: what matters only for someone who holds a grant, such as who can become it.
  */
@@ -129,13 +130,9 @@ export class IamFacts {
     if (isExact && QUERY_ACTIONS.includes(action)) return 'query';
     if (covers(['glue:putresourcepolicy']) || globsMeet(action, 'lakeformation:*')) return 'wider';
     if (!isExact && covers(QUERY_ACTIONS)) return 'query';
-    if (
-      covers(BUCKET_ACTIONS)
-      && (isOpaque(arn) || arn === '*' || arn.includes(':s3:::'))
-      && this.data.mayBeBucket(arn)
-    ) {
-      return 'wider';
-    }
+    const isOnFiles = (): boolean => (isOpaque(arn) || arn === '*' || arn.includes(':s3:::')) && this.data.mayBeBucket(arn);
+    if (covers(CHANGING_FILES) && isOnFiles()) return 'wider';
+    if (covers(READING_FILES) && isOnFiles()) return 'query';
     return covers(KEY_ACTIONS) && this.data.mayBeKey(arn) ? 'query' : undefined;
   }
 }

@@ -1,28 +1,26 @@
 import { Holder, holderId, IAM_TYPES, IamFact, IamFacts } from './iam-facts';
-import { lostNeeds } from './iam-needs';
 import { LakeData } from './lake-data';
 import { Compared } from './sides';
 import {
-  describePrincipal, display, displayArn, groupBy, isIamIdentity, isOpaque, knownWords, listSome, parsePrincipal,
-  Principal, uniqueBy,
+  display, groupBy, isIamIdentity, isOpaque, knownWords, listSome, parsePrincipal, Principal, uniqueBy,
 } from '../../../catalog';
 import { KnownGrant, Lake } from '../../model';
-import { Change } from '../comparer';
 import { Hazard } from '../hazards';
 import { Plan } from '../plan/plan';
 
-const idOf = ({ kind, account = '', name }: Principal): string => holderId(kind, account, name);
-const principalsIn = (changes: readonly Change[]): Set<string> =>
-  new Set(uniqueBy(changes, ({ right }) => right.principal).map(({ right }) => idOf(right.principal)));
+const idOf = ({ kind, account = '', name }: Principal): string => holderId(kind.replace('iam-', ''), account, name);
 
-/** A grant works only together with IAM, and IAM alone can reach what Lake Formation does not control. */
+/** Notes the changes in IAM that show as no right and no path, such as who may write files or assume a grantee. */
 export function* iamFindings(compared: Compared, plan: Plan, data: LakeData): Generator<Hazard> {
   if (!plan.changes.some(({ type }) => IAM_TYPES.includes(type))) return;
   const { before, after } = compared;
   const [old, now] = [new IamFacts(plan.before, data), new IamFacts(plan.after, data)];
   const [hadGrants, hasGrants] = [grantsByHolder(before), grantsByHolder(after)];
   const [hadStanding, hasStanding] = [standingIn(before), standingIn(after)];
-  const [gainers, losers] = [principalsIn(compared.gained), principalsIn(compared.lost)];
+  const listed = new Set(uniqueBy([
+    ...[...compared.gained, ...compared.lost].map(({ right }) => right.principal),
+    ...compared.paths.map(({ grants }) => grants[0].principal),
+  ], (each) => each).map(idOf));
 
   const isTouched = ({ resources }: Holder): boolean =>
     resources.some((resource) => plan.changeOf(resource) !== undefined);
@@ -31,30 +29,14 @@ export function* iamFindings(compared: Compared, plan: Plan, data: LakeData): Ge
     const { id } = holder;
     const [olds, news] = [hadGrants.get(id) ?? [], hasGrants.get(id) ?? []];
     const isKnownHere = (olds.length > 0 && news.length > 0) || (hadStanding.has(id) && hasStanding.has(id));
-    const isListed = gainers.has(id) || losers.has(id);
+    const isListed = listed.has(id);
     const matters = ({ scope }: IamFact): boolean =>
       scope === 'identity' ? isKnownHere : scope === 'wider' || !isListed;
     const [had, has] = [old.about(id), now.about(id)];
     const [added, removed] = [only(has, had), only(had, has)];
     if (added.length + removed.length === 0) continue;
 
-    const unmet = news.length === 0 ? [] : lostNeeds(compared, olds, news, !losers.has(id));
-    if (unmet.length > 0) {
-      const calls = listSome(unmet, ({ action, arn }) => `${action} on ${displayArn(arn)}`);
-      yield {
-        rule: 'iam-lost',
-        severity: 'warning',
-        at: news[0],
-        message:
-          `The templates no longer surely allow ${describePrincipal(news[0].principal)} `
-          + `${calls}, though it keeps the grants that need this.`,
-        advice: 'Keep those statements, or see that a policy from elsewhere allows them before this is deployed.',
-      };
-    }
-    const [gains, losses] = [
-      added.filter(matters),
-      removed.filter(matters).filter(({ scope }) => scope !== 'query' || unmet.length === 0),
-    ];
+    const [gains, losses] = [added.filter(matters), removed.filter(matters)];
     if (gains.length + losses.length > 0) yield changed(holder, gains, losses);
   }
 }

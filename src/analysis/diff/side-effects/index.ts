@@ -3,6 +3,7 @@ import { iamFindings } from './iam';
 import { LakeData } from './lake-data';
 import { locationFindings } from './locations';
 import { migrationFindings } from './migration';
+import { pathFindings } from './paths';
 import { replacedSettingsFindings, settingsFindings } from './settings';
 import { Compared } from './sides';
 import { deletedValueFindings, Retag, tagFindings } from './tags';
@@ -31,6 +32,7 @@ export function* sideEffectsOf(
   yield* replacedSettingsFindings(timeline.plan);
   yield* deletedValueFindings(timeline);
   const data = new LakeData(compared);
+  yield* pathFindings(compared);
   yield* iamFindings(compared, timeline.plan, data);
   yield* unmodelledFindings(timeline, data);
   yield* unknownValueFindings(timeline.plan);

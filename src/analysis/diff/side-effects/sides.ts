@@ -3,6 +3,7 @@ import { Subject } from '../../access';
 import { isResource, Lake, Resource, Site } from '../../model';
 import { valueAt } from '../../template';
 import { Change } from '../comparer';
+import { PathChange } from '../path-changes';
 import { isSame } from '../plan/sameness';
 import { Timeline } from '../simulation/timeline';
 
@@ -20,6 +21,7 @@ export interface Compared extends Sides {
   readonly lost: readonly Change[];
   /** The subjects of those changes. */
   readonly subjects: readonly Subject[];
+  readonly paths: readonly PathChange[];
 }
 
 export interface Pair<T> {

@@ -2,10 +2,11 @@ import { LakeData } from './lake-data';
 import { differsIn } from './sides';
 import { Severity } from '../../findings';
 import { Resource } from '../../model';
-import { isCustomResourceType, isProvided } from '../../readers';
+import { isCustomResourceType, isProvided, readBucketPolicy } from '../../readers';
 import { dig, Template, textAt, TYPES, walkDependencies } from '../../template';
 import { Hazard } from '../hazards';
 import { ResourceChange } from '../plan/plan';
+import { isSame } from '../plan/sameness';
 import { Timeline } from '../simulation/timeline';
 
 /** Types that can give or take access to a lake, and that the model does not follow. */
@@ -85,7 +86,11 @@ function guardsData(data: LakeData, { type, action, before, after }: ResourceCha
         touches(...BUCKET_PROPERTIES)
         && some(({ template, logicalId }) => data.mayBeBucket(String(template.ref(logicalId))))
       );
-    case TYPES.bucketPolicy: case 'AWS::S3::AccessPoint':
+    case TYPES.bucketPolicy:
+      // The reader leaves out the statements that never apply to AWS's engines, such as those of `enforceSSL`.
+      return !isSame(statementsIn(before), statementsIn(after))
+        && some(({ properties }) => data.mayBeBucket(textAt(properties, 'Bucket') ?? ''));
+    case 'AWS::S3::AccessPoint':
       return some(({ properties }) => data.mayBeBucket(textAt(properties, 'Bucket') ?? ''));
     case TYPES.key:
       return (
@@ -96,6 +101,10 @@ function guardsData(data: LakeData, { type, action, before, after }: ResourceCha
       return touches('TargetKeyId') && some(({ properties }) => data.mayBeKey(`*:${textAt(properties, 'AliasName')}`));
     default: return false;
   }
+}
+
+function statementsIn(policies: readonly Resource[]): unknown[] {
+  return policies.map(readBucketPolicy).flatMap(({ holder, statements }) => statements.map((each) => ({ holder, ...each })));
 }
 
 /** A custom resource is judged by what it says, and by what the roles of the functions behind it may do. */

@@ -1,4 +1,6 @@
-import { isOpaque, Patterns, ResourcePolicy, ResourceStatement, Statement, unreadStatement } from '../../../catalog';
+import {
+  isOpaque, Patterns, ResourcePolicy, ResourceStatement, Statement, unreadStatement, withoutLabels,
+} from '../../../catalog';
 import { isObject, isUnknown, itemsAt, parseJsonText, textAt, textsAt, valueAt } from '../../template';
 
 const IS_CALLER = /^(Arn|String)(Equals|Like)$/;
@@ -36,7 +38,15 @@ function readStatement(statement: unknown): Statement {
     actions: patternsOf('Action'),
     resources: patternsOf('Resource'),
     isConditional: valueAt(statement, 'Condition') !== undefined,
+    ...valueAt(statement, 'Condition') !== undefined && readCondition(testsOf(statement)),
   };
+}
+
+function readCondition(tests: readonly Test[]): Pick<Statement, 'condition' | 'startsAt'> {
+  const condition = tests.map(({ operator, key, values }) => JSON.stringify([operator, key, values.map(withoutLabels).sort()]));
+  const [{ operator = '', key = '', values = [] } = {}] = tests;
+  const isFromDate = tests.length === 1 && values.length === 1 && key === 'aws:currenttime' && /^DateGreaterThan(Equals)?$/.test(operator);
+  return { condition: condition.sort().join(), startsAt: (isFromDate && Date.parse(values[0])) || undefined };
 }
 
 /** A key's policy, a bucket's, or a role's trust policy. */

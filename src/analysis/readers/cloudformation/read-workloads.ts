@@ -44,6 +44,7 @@ export function readWorkGroup(resource: Resource): WorkGroup {
     hasManagedResults: (nameAt(settings, 'ManagedQueryResultsConfiguration', 'Enabled') ?? 'false') !== 'false',
     resultsAddress: textAt(settings, 'ResultConfiguration', 'OutputLocation') || undefined,
     isEnforced: nameAt(settings, 'EnforceWorkGroupConfiguration') === 'true',
+    isDisabled: textAt(properties, 'State') === 'DISABLED',
   };
 }
 

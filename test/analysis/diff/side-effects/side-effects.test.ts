@@ -69,12 +69,13 @@ describe('IAM', () => {
     ['a reader loses GetDataAccess', reader(), { ...reader(), P: policy('p', GLUE) }, ['warning iam-lost at READ']],
     ['a reader is denied', reader(), reader({}, { ...DATA, Effect: 'Deny' }), ['warning iam-lost at READ', 'info iam-changed at P']],
     ['a statement gets a condition', reader(), { ...reader(), P: policy('p', GLUE, { ...DATA, Condition: { Bool: { a: 'b' } } }) },
-      ['warning iam-lost at READ', 'info iam-changed at P']],
+      ['warning iam-lost at READ']],
     ['its statements are split over other policies', reader(), { ...reader(), P: policy('p', DATA, allow('glue:GetTable')), Q: policy('q', allow('glue:GetPartitions')) }, []],
     ['it may send to a queue', reader(), reader({}, allow('sqs:SendMessage')), []],
     ['it may start a Glue job', reader(), reader({}, allow('glue:StartJobRun')), []],
     ['it may read another bucket', reader(), reader({}, allow('s3:GetObject', 'arn:aws:s3:::logs/*')), []],
-    ["it may read the lake's bucket", reader(), reader({}, allow('s3:Get*', `${BUCKET}/*`)), ['info iam-changed at P']],
+    ["it may read the lake's bucket", reader(), reader({}, allow('s3:Get*', `${BUCKET}/*`)), []],
+    ['it may write there', reader(), reader({}, allow('s3:PutObject', `${BUCKET}/*`)), ['info iam-changed at P']],
     ['it may grant', reader(), reader({}, allow('lakeformation:GrantPermissions')), ['info iam-changed at P']],
     ['someone else can become it', reader(trusting(OWN)), reader(trusting('777788889999')), ['info iam-changed at Role']],
     ['it gets a boundary', reader(), reader({ PermissionsBoundary: `arn:aws:iam::${OWN}:policy/b` }),
@@ -88,7 +89,7 @@ describe('IAM', () => {
 });
 
 describe('what is not modelled', () => {
-  const bucketPolicy = (Bucket: string) => resource('S3::BucketPolicy', { Bucket, PolicyDocument: { Statement: [] } });
+  const bucketPolicy = (Bucket: string) => resource('S3::BucketPolicy', { Bucket, PolicyDocument: { Statement: [{ Effect: 'Allow', Action: 's3:PutObject', Principal: '*' }] } });
   const bucket = (properties = {}) => ({ Location, B: resource('S3::Bucket', { BucketName: 'lake', ...properties }) });
   const custom = (Action: string, Value: string) => ({
     Role: role({ Policies: [{ PolicyDocument: { Statement: [{ Effect: 'Allow', Action, Resource: '*' }] } }] }),

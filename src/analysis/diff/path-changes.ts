@@ -1,0 +1,152 @@
+import { Plan } from './plan/plan';
+import {
+  CallNeed, callNeeding, groupBy, implies, isIamIdentity, parsePrincipal, Principal, principalId, Statement, uniqueBy,
+  withoutLabels,
+} from '../../catalog';
+import {
+  AccessModel, canQueryIn, gapsIn, IamStep, iamStep, Queries, Step, subjectId, workGroupsOf,
+} from '../access';
+import { KnownGrant, Lake } from '../model';
+import { TYPES } from '../template';
+
+/** A piece of the path of a principal's grants that breaks or is mended, while those grants stay. */
+export type PathChange = {
+  readonly kind: 'broken' | 'opened';
+  readonly grants: readonly KnownGrant[];
+} & (
+  | { readonly piece: 'iam'; readonly needs: readonly CallNeed[]; readonly isByCondition?: boolean }
+  | { readonly piece: 'athena' }
+  /** The step is that of the side on which it fails. */
+  | { readonly piece: 'data'; readonly step: Step }
+);
+
+interface Models {
+  readonly before: AccessModel;
+  readonly after: AccessModel;
+}
+
+/** A grant that both sides hold, as each has it. */
+interface Kept {
+  readonly old: KnownGrant;
+  readonly now: KnownGrant;
+}
+
+/** The permissions that a query or a Glue call stands for, on a database and on a table. */
+const USES = { database: ['DESCRIBE', 'CREATE_TABLE'], table: ['DESCRIBE', 'SELECT', 'INSERT', 'ALTER', 'DROP'] };
+
+/** From the worst to the best. A call that only a policy from elsewhere can allow is worse off than one that is allowed. */
+const RANKS = ['no', 'cannot-tell denied', 'cannot-tell boundary', 'cannot-tell unread', 'cannot-tell not-allowed', 'yes'];
+
+const STORAGE_TYPES: readonly string[] = [
+  TYPES.bucket, TYPES.bucketPolicy, TYPES.key, TYPES.keyAlias, TYPES.location, TYPES.catalogEncryption,
+  TYPES.tableBucketPolicy, TYPES.s3TablePolicy,
+];
+
+/** Asks each side about the paths of the grants that stay, for the principals whose IAM or storage changes. */
+export function pathChangesBetween(models: Models, { changes }: Plan): PathChange[] {
+  const [before, after] = [models.before.lake, models.after.lake];
+  const touches = (test: (type: string) => boolean): boolean => changes.some(({ type }) => test(type));
+  const touchesIam = touches((type) => /^AWS::(IAM|SSO|Serverless)::/.test(type));
+  const isChanged = (principal: Principal): boolean => touchesIam && iamOf(before, principal) !== iamOf(after, principal);
+  const touchesStorage = touches((type) => STORAGE_TYPES.includes(type))
+    || changes.some(({ type, action }) => (type === TYPES.table || type === TYPES.database) && action === 'update')
+    || after.locations.some(({ roleArn = '' }) => isChanged(parsePrincipal(roleArn)));
+  const touchesAthena = touches((type) => type === TYPES.workGroup);
+  if (!touchesIam && !touchesStorage && !touchesAthena) return [];
+
+  const olds = grantsByHolder(before);
+  return [...grantsByHolder(after)].flatMap(([id, news]) => {
+    const isOwn = isChanged(news[0].principal);
+    if (!isOwn && !touchesStorage && !touchesAthena) return [];
+    const had = new Map(olds.get(id)?.map((grant) => [subjectId(grant), grant]));
+    const kept = news.flatMap((now): Kept | [] => had.has(subjectId(now)) ? { old: had.get(subjectId(now)) ?? now, now } : []);
+    const reading = kept.filter(({ old, now }) => [old, now].every(({ permissions }) => implies(permissions, 'SELECT')));
+    // The ARNs for a link follow the grants on its target, and so change where those do.
+    const isSameGrants = kept.length === had.size && kept.length === news.length;
+    return [
+      ...isOwn ? iamChanges(models, kept, { lost: kept.length === had.size, opened: isSameGrants }) : [],
+      ...reading.length > 0 && (isOwn || touchesAthena) ? athenaChanges(before, after, reading) : [],
+      ...isOwn || touchesStorage ? dataChanges(models, reading) : [],
+    ];
+  });
+}
+
+function grantsByHolder({ knownGrants }: Lake): Map<string, KnownGrant[]> {
+  return groupBy(knownGrants.filter(({ principal }) => isIamIdentity(principal)), ({ principal }) => principalId(principal));
+}
+
+/** Equal where a principal's policies, boundary and trust policy are. */
+function iamOf({ roles }: Lake, principal: Principal): string {
+  const { policies, boundaries } = roles.callerOf(principal);
+  const lists = [policies.statements, ...boundaries.map(({ statements }) => statements), roles.find(principal)?.trust];
+  return JSON.stringify(lists, (key, value) => key === 'site' ? undefined : typeof value === 'string' ? withoutLabels(value) : value);
+}
+
+function iamChanges({ before, after }: Models, kept: readonly Kept[], withLinks: { lost: boolean; opened: boolean }): PathChange[] {
+  const needsOf = (isWithLinks: boolean): Array<{ grant: KnownGrant; need: CallNeed }> => kept.flatMap(({ old, now: grant }) => {
+    const on = grant.object.kind === 'database' ? 'database' : 'table';
+    return USES[on].filter((each) => implies(grant.permissions, each) && implies(old.permissions, each))
+      .flatMap((permission) => Queries.of(after).needsFor(grant, callNeeding(permission, on), isWithLinks))
+      .map((need) => ({ grant, need }));
+  });
+  const judged = (isWithLinks: boolean): Array<{ grants: KnownGrant[]; need: CallNeed; old: IamStep; now: IamStep }> =>
+    [...groupBy(needsOf(isWithLinks), ({ need }) => `${need.action} ${need.arn} ${need.necessity}`).values()].map((same) => {
+      const [{ need, grant: { principal } }] = same;
+      const asked: CallNeed = need.necessity === 'optional' ? need : { ...need, necessity: 'required' };
+      const [old, now] = [before, after].map(({ lake }) => iamStep(lake, principal, principal.account ?? '', [asked]));
+      return { grants: same.map(({ grant }) => grant), need, old, now };
+    });
+  const forLosses = judged(withLinks.lost);
+  const forGains = withLinks.opened === withLinks.lost ? forLosses : judged(withLinks.opened);
+  const lists = {
+    broken: forLosses.filter(({ old, now }) => rankOf(now) < rankOf(old) || deniesMore(now, old)),
+    // What another app may have allowed all along opens nothing that can be shown, nor what the query may not need.
+    opened: forGains.filter(({ need, old, now }) => need.necessity !== 'unsure'
+      && ((rankOf(now) > rankOf(old) && old.cause !== 'unread') || deniesMore(old, now))),
+  };
+  return (['broken', 'opened'] as const).filter((kind) => lists[kind].length > 0).map((kind) => ({
+    kind,
+    piece: 'iam',
+    grants: [...new Set(lists[kind].flatMap(({ grants }) => grants))],
+    needs: lists[kind].map(({ need }) => need),
+    isByCondition: lists[kind].every(({ old, now }) => rankOf(old) === rankOf(now)),
+  }));
+}
+
+function rankOf({ answer, cause }: IamStep): number {
+  return RANKS.indexOf(answer === 'cannot-tell' ? `${answer} ${cause}` : answer);
+}
+
+/** Whether one step has a conditional Deny that may apply when none of the other's does. */
+function deniesMore(step: IamStep, other: IamStep): boolean {
+  const covers = (wide: Statement, { condition, startsAt }: Statement): boolean =>
+    wide.condition === condition || (startsAt !== undefined && wide.startsAt !== undefined && wide.startsAt <= startsAt);
+  return [step, other].every((each) => rankOf(each) === 1)
+    && (step.denies ?? []).some((deny) => !other.denies?.some((each) => covers(each, deny)));
+}
+
+function athenaChanges(before: Lake, after: Lake, kept: readonly Kept[]): PathChange[] {
+  const [{ now: { principal } }] = kept;
+  const arns = [...new Set([before, after].flatMap((lake) => workGroupsOf(lake, principal)))];
+  // A workgroup that only the other side creates does not exist on this one.
+  const [old, now] = [[before, after], [after, before]].map(([lake, other]) => canQueryIn(lake, principal, arns.filter((arn) =>
+    lake.workGroups.some((each) => each.arn === arn) || !other.workGroups.some((each) => each.arn === arn))));
+  const kind = old === 'yes' && now !== 'yes' ? 'broken' : old === 'no' && now === 'yes' ? 'opened' : undefined;
+  return kind ? [{ kind, piece: 'athena', grants: kept.map((each) => each.now) }] : [];
+}
+
+/** The catalog's key, and the way to the files. */
+function dataChanges({ before, after }: Models, kept: readonly Kept[]): PathChange[] {
+  const asked = uniqueBy(
+    kept.flatMap((pair) => Queries.of(after).tablesOf(pair.now).map((granted) => ({ ...pair, granted }))),
+    ({ now, granted }) => `${Queries.of(after).classOf(granted.table)} ${now.conditions}`,
+  );
+  return asked.flatMap(({ old, now, granted }): PathChange | [] => {
+    const table = before.subjects.withId(granted.table.id);
+    if (!table || (table.definition === undefined) !== (granted.table.definition === undefined)) return [];
+    const [was, is] = [Queries.of(before).dataStepsOf(old, table), Queries.of(after).dataStepsOf(now, granted.table)]
+      .map((steps) => gapsIn(steps)[0] as Step | undefined);
+    if (is && (!was || (is.answer === 'no' && was.answer !== 'no'))) return { kind: 'broken', piece: 'data', grants: [now], step: is };
+    return was?.answer === 'no' && is?.answer !== 'no' ? { kind: 'opened', piece: 'data', grants: [now], step: was } : [];
+  });
+}
