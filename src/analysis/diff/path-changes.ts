@@ -101,7 +101,7 @@ function iamChanges({ before, after }: Models, kept: readonly Kept[], withLinks:
   const lists = {
     broken: forLosses.filter(({ old, now }) => rankOf(now) < rankOf(old) || deniesMore(now, old)),
     // What another app may have allowed all along opens nothing that can be shown, nor what the query may not need.
-    opened: forGains.filter(({ need, old, now }) => need.necessity !== 'unsure'
+    opened: forGains.filter(({ need, old, now }) => need.necessity !== 'unsure' && now.unread?.kind !== 'identity'
       && ((rankOf(now) > rankOf(old) && old.cause !== 'unread') || deniesMore(old, now))),
   };
   return (['broken', 'opened'] as const).filter((kind) => lists[kind].length > 0).map((kind) => ({
@@ -147,6 +147,10 @@ function dataChanges({ before, after }: Models, kept: readonly Kept[]): PathChan
     const [was, is] = [Queries.of(before).dataStepsOf(old, table), Queries.of(after).dataStepsOf(now, granted.table)]
       .map((steps) => gapsIn(steps)[0] as Step | undefined);
     if (is && (!was || (is.answer === 'no' && was.answer !== 'no'))) return { kind: 'broken', piece: 'data', grants: [now], step: is };
-    return was?.answer === 'no' && is?.answer !== 'no' ? { kind: 'opened', piece: 'data', grants: [now], step: was } : [];
+    // Giving a table its location in the template changes what is known, and not what works.
+    const wasUnknown = was?.piece === 'storage' && was.cause === 'unread-location';
+    return was && !wasUnknown && (!is || (was.answer === 'no' && is.answer !== 'no'))
+      ? { kind: 'opened', piece: 'data', grants: [now], step: was }
+      : [];
   });
 }
