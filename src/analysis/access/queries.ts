@@ -64,19 +64,22 @@ export class Queries {
 
   /** The tables that a grant is on, with one for each class of those that a wildcard or tags reach. */
   public tablesOf(grant: KnownGrant): GrantedTable[] {
+    if (!isOnManyTables(grant)) return this.everyTableOf(grant).map((table) => ({ table }));
+    return remember(this.reached, subjectId(grant), () =>
+      uniqueBy(this.everyTableOf(grant), (table) => this.classOf(table)).map((table) => ({ table, isAnyOfClass: true })));
+  }
+
+  public everyTableOf(grant: KnownGrant): Subject[] {
     const { subjects } = this.model;
     const { object, region } = grant;
-    if (object.kind !== 'all-tables' && object.kind !== 'tagged-tables') {
+    if (!isOnManyTables(grant)) {
       const table = object.table === undefined ? undefined : subjects.at({ object: tableOf(object), region });
-      return table && !linkOf(table) && !linkOf(subjects.databaseOf(table)) ? [{ table }] : [];
+      return table && !linkOf(table) && !linkOf(subjects.databaseOf(table)) ? [table] : [];
     }
-    return remember(this.reached, subjectId(grant), () => {
-      const database = subjects.databaseOf(grant);
-      const tables = object.tags ? this.model.tagging.carriersOf(grant)
-        : linkOf(database) ? [] : [...subjects.tablesIn(database), subjects.at(grant)];
-      return uniqueBy(tables.filter((table) => !linkOf(table) && this.model.mayExist(table)), (table) => this.classOf(table))
-        .map((table) => ({ table, isAnyOfClass: true }));
-    });
+    const database = subjects.databaseOf(grant);
+    const tables = object.tags ? this.model.tagging.carriersOf(grant)
+      : linkOf(database) ? [] : [...subjects.tablesIn(database), subjects.at(grant)];
+    return tables.filter((table) => !linkOf(table) && this.model.mayExist(table));
   }
 
   /** Equal for tables whose paths differ, for any one principal, in nothing but the grant and the table's name. */
@@ -197,7 +200,9 @@ export class Queries {
       return (links.length > 0 ? links : [undefined]).flatMap((link) => {
         const question = { principal, account, call, named: link ? nameThrough(link, actsOn) : actsOn };
         const storage = call.name === QUERY ? storageStep(model, principal, actsOn, { given: grant }) : undefined;
-        return needsOf(model, question, { link, actsOn }, { given: grant }, storage);
+        // A policy may single out any other table of the class.
+        return [false, ...isOnManyTables(grant) ? [true] : []].flatMap((isAnyOfClass) =>
+          needsOf(model, question, { link, actsOn }, { given: grant, isAnyOfClass }, storage));
       });
     });
   }
@@ -249,6 +254,10 @@ export class Queries {
     for (const table of rest) if (!tried.has(`true ${table.id}`)) yield { table, isAnyOfClass: true };
     yield { table: target };
   }
+}
+
+function isOnManyTables({ object: { kind } }: KnownGrant): boolean {
+  return kind === 'all-tables' || kind === 'tagged-tables';
 }
 
 /** The account that a principal queries in. One who signs in with no account of its own queries where it is granted. */

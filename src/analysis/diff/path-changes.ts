@@ -1,10 +1,10 @@
 import { Plan } from './plan/plan';
 import {
-  CallNeed, callNeeding, groupBy, implies, isIamIdentity, parsePrincipal, Principal, principalId, Statement, uniqueBy,
-  withoutLabels,
+  CallNeed, callNeeding, groupBy, implies, isIamIdentity, parsePrincipal, Principal, principalId, remember, Statement,
+  uniqueBy, withoutLabels,
 } from '../../catalog';
 import {
-  AccessModel, canQueryIn, gapsIn, IamStep, iamStep, Queries, Step, subjectId, workGroupsOf,
+  AccessModel, canQueryIn, gapsIn, IamStep, iamStep, Queries, Step, Subject, subjectId, workGroupsOf,
 } from '../access';
 import { KnownGrant, Lake } from '../model';
 import { TYPES } from '../template';
@@ -136,15 +136,13 @@ function athenaChanges(before: Lake, after: Lake, kept: readonly Kept[]): PathCh
 }
 
 /** The catalog's key, and the way to the files. */
-function dataChanges({ before, after }: Models, kept: readonly Kept[]): PathChange[] {
+function dataChanges(models: Models, kept: readonly Kept[]): PathChange[] {
   const asked = uniqueBy(
-    kept.flatMap((pair) => Queries.of(after).tablesOf(pair.now).map((granted) => ({ ...pair, granted }))),
-    ({ now, granted }) => `${Queries.of(after).classOf(granted.table)} ${now.conditions}`,
+    kept.flatMap((grants) => samplesOf(models, grants.now).map((sample) => ({ ...grants, sample }))),
+    ({ now, sample }) => `${sample.key} ${now.conditions}`,
   );
-  return asked.flatMap(({ old, now, granted }): PathChange | [] => {
-    const table = before.subjects.withId(granted.table.id);
-    if (!table || (table.definition === undefined) !== (granted.table.definition === undefined)) return [];
-    const [was, is] = [Queries.of(before).dataStepsOf(old, table), Queries.of(after).dataStepsOf(now, granted.table)]
+  return asked.flatMap(({ old, now, sample }): PathChange | [] => {
+    const [was, is] = [Queries.of(models.before).dataStepsOf(old, sample.old), Queries.of(models.after).dataStepsOf(now, sample.now)]
       .map((steps) => gapsIn(steps)[0] as Step | undefined);
     if (is && (!was || (is.answer === 'no' && was.answer !== 'no'))) return { kind: 'broken', piece: 'data', grants: [now], step: is };
     // Giving a table its location in the template changes what is known, and not what works.
@@ -153,4 +151,23 @@ function dataChanges({ before, after }: Models, kept: readonly Kept[]): PathChan
       ? { kind: 'opened', piece: 'data', grants: [now], step: was }
       : [];
   });
+}
+
+/** A table that both sides have, and a key that is equal for those whose paths are alike on each. */
+interface Sample {
+  readonly key: string;
+  readonly old: Subject;
+  readonly now: Subject;
+}
+
+const samplesByModels = new WeakMap<Models, Map<string, Sample[]>>();
+
+function samplesOf(models: Models, grant: KnownGrant): Sample[] {
+  const [before, after] = [Queries.of(models.before), Queries.of(models.after)];
+  return remember(remember(samplesByModels, models, () => new Map()), subjectId(grant), () =>
+    uniqueBy(after.everyTableOf(grant).flatMap((now): Sample | [] => {
+      const old = models.before.subjects.withId(now.id);
+      if (!old || (old.definition === undefined) !== (now.definition === undefined)) return [];
+      return { key: `${before.classOf(old)} ${after.classOf(now)}`, old, now };
+    }), ({ key }) => key));
 }
