@@ -4,7 +4,7 @@ import {
   uniqueBy, withoutLabels,
 } from '../../catalog';
 import {
-  AccessModel, canQueryIn, gapsIn, IamStep, iamStep, Queries, Step, Subject, subjectId, workGroupsOf,
+  AccessModel, canQueryIn, gapsIn, IamStep, iamStep, mayCallAny, Queries, Step, Subject, subjectId, workGroupsOf,
 } from '../access';
 import { KnownGrant, Lake } from '../model';
 import { TYPES } from '../template';
@@ -54,25 +54,39 @@ export function pathChangesBetween(models: Models, { changes }: Plan): PathChang
   const touchesAthena = touches((type) => type === TYPES.workGroup);
   if (!touchesIam && !touchesStorage && !touchesAthena) return [];
 
-  const olds = grantsByHolder(before);
-  return [...grantsByHolder(after)].flatMap(([id, news]) => {
+  const callers = callersIn([before, after]);
+  const olds = grantsByHolder(before, callers);
+  return [...grantsByHolder(after, callers)].flatMap(([id, news]) => {
     const isOwn = isChanged(news[0].principal);
     if (!isOwn && !touchesStorage && !touchesAthena) return [];
     const had = new Map(olds.get(id)?.map((grant) => [subjectId(grant), grant]));
     const kept = news.flatMap((now): Kept | [] => had.has(subjectId(now)) ? { old: had.get(subjectId(now)) ?? now, now } : []);
     const reading = kept.filter(({ old, now }) => [old, now].every(({ permissions }) => implies(permissions, 'SELECT')));
     // The ARNs for a link follow the grants on its target, and so change where those do.
-    const isSameGrants = kept.length === had.size && kept.length === news.length;
+    const keepsAll = new Set(kept.map(({ now }) => subjectId(now))).size === had.size;
     return [
-      ...isOwn ? iamChanges(models, kept, { lost: kept.length === had.size, opened: isSameGrants }) : [],
+      ...isOwn ? iamChanges(models, kept, { lost: keepsAll, opened: keepsAll && kept.length === news.length }) : [],
       ...reading.length > 0 && (isOwn || touchesAthena) ? athenaChanges(before, after, reading) : [],
       ...isOwn || touchesStorage ? dataChanges(models, reading) : [],
     ];
   });
 }
 
-function grantsByHolder({ knownGrants }: Lake): Map<string, KnownGrant[]> {
-  return groupBy(knownGrants.filter(({ principal }) => isIamIdentity(principal)), ({ principal }) => principalId(principal));
+/** @param callers those who get a copy of each grant to all of their account's principals */
+function grantsByHolder({ knownGrants }: Lake, callers: readonly Principal[]): Map<string, KnownGrant[]> {
+  const own = knownGrants.flatMap((grant) => {
+    const { principal: holder } = grant;
+    if (holder.kind !== 'all-iam-principals') return isIamIdentity(holder) ? grant : [];
+    return callers.filter(({ account }) => account === holder.account).map((principal) => ({ ...grant, principal }));
+  });
+  return groupBy(own, ({ principal }) => principalId(principal));
+}
+
+/** The roles and users that the inputs give any IAM for a query. */
+function callersIn(lakes: readonly Lake[]): Principal[] {
+  if (!lakes.some(({ grants }) => grants.some(({ principal }) => principal.kind === 'all-iam-principals'))) return [];
+  return uniqueBy(lakes.flatMap((lake) => lake.roles.principals.filter((principal) =>
+    isIamIdentity(principal) && mayCallAny(lake, principal, ['glue:GetTable']))), principalId);
 }
 
 /** Equal where a principal's policies, boundary and trust policy are. */
