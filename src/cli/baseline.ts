@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
+import { IsChecked } from './baseline-scope';
 import { baselineText, readBaseline } from './input/baseline-file';
 import { InputError } from './input-error';
 import { counted } from './output/formatting';
 import { checkWritable, saveWhole } from './output/saved-file';
 import { printable, Terminal } from './terminal';
 import { Baseline, BaselineEntry, entriesOf, Finding } from '../analysis/findings';
+import { listOf } from '../catalog';
 
 export const BASELINE_OPTIONS = {
   'baseline': { type: 'string', value: '<file>', help: 'Fail only on findings that are not in it. Made if missing' },
@@ -20,7 +22,7 @@ export interface NewFinding extends Finding {
 export interface Sifted {
   readonly findings: readonly NewFinding[];
   readonly accepted: readonly Finding[];
-  /** The entries that match no finding. */
+  /** The entries that were checked, and match no finding. */
   readonly gone: readonly BaselineEntry[];
 }
 
@@ -45,19 +47,25 @@ export class BaselineFile {
    * Writes the file if it is new or is to be updated, and tells the new findings from the accepted ones.
    * Undefined for the run that creates it unasked, so that a misspelled name accepts nothing.
    */
-  public apply(findings: readonly Finding[], { stderr }: Terminal): Sifted | undefined {
-    if (this.entries && !this.isUpdate) return sift(findings, new Baseline(this.entries));
+  public apply(findings: readonly Finding[], isChecked: IsChecked, { stderr }: Terminal): Sifted | undefined {
+    if (this.entries && !this.isUpdate) return sift(findings, new Baseline(this.entries), isChecked);
 
-    // Severities are left out of the match, so that a reason outlasts a change of one.
-    const old = new Baseline(this.entries?.map((entry) => ({ ...entry, severity: 'error' })) ?? []);
-    const entries = findings.flatMap(entriesOf).map((entry) => ({ ...entry, reason: old.take(entry)?.reason }));
-    saveWhole(this.file, 'baseline', baselineText(entries));
+    // It is read again, since it may have been written or edited while the accounts were read.
+    const old = new Baseline(existsSync(this.file) ? readBaseline(this.file) : []);
+    const entries = findings.flatMap(entriesOf).map((entry) => ({ ...entry, reason: old.takeReason(entry) }));
+    const kept = old.leftOver.filter((entry) => !isChecked(entry));
+    saveWhole(this.file, 'baseline', baselineText([...entries, ...kept]));
     stderr.write(`Wrote ${printable(this.file)}, which accepts ${counted(findings.length, 'finding')} from now on.\n`);
+    if (kept.length > 0) {
+      const places = printable(listOf([...new Set(kept.map(({ environment }) => environment))]));
+      stderr.write(`Kept ${counted(kept.length, 'line')} that this run could not check, in ${places}. `
+        + 'Delete any that no longer apply.\n');
+    }
     return this.isUpdate ? { findings: [], accepted: findings, gone: [] } : undefined;
   }
 }
 
-function sift(findings: readonly Finding[], baseline: Baseline): Sifted {
+function sift(findings: readonly Finding[], baseline: Baseline, isChecked: IsChecked): Sifted {
   const fresh: NewFinding[] = [];
   const accepted: Finding[] = [];
   for (const finding of findings) {
@@ -70,5 +78,5 @@ function sift(findings: readonly Finding[], baseline: Baseline): Sifted {
     const severity = finding.severity === 'info' && finding.isWatched ? 'warning' : finding.severity;
     fresh.push({ ...finding, severity, notAccepted: notAccepted.length < entries.length ? notAccepted : undefined });
   }
-  return { findings: fresh, accepted, gone: baseline.leftOver };
+  return { findings: fresh, accepted, gone: baseline.leftOver.filter(isChecked) };
 }

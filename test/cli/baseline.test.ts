@@ -128,6 +128,38 @@ test('--update-baseline accepts what is new, drops what is gone and keeps reason
   expect(JSON.parse(read(file)).accepted.map(({ principal, reason }: any) => reason ?? principal)).toEqual([STRANGER, STRANGER, 'Rebuilt each night']);
 });
 
+describe('an update keeps, with their reasons, the lines that it could not check', () => {
+  const HIDDEN = { account: OWN, region: 'us-east-1', settings: {}, isComplete: false };
+
+  test.each<[string, () => string[]]>([
+    ['a reader who is no administrator', () => [snapshotFile(HIDDEN)]],
+    ['a list of permissions', () => [fileWith('listed.json', { PrincipalResourcePermissions: [] }), ...HERE]],
+    ['another Region', () => [snapshotFile({ ...HIDDEN, isComplete: true, region: 'eu-west-1' })]],
+    ['templates alone', () => [fileWith('lake.json', { Resources: WIRED }), ...HERE]],
+  ])('after %s', async (_, inputs) => {
+    const file = await baselineOf(lake(STALE));
+    writeFileSync(file, read(file).replace('"severity":"warning"', '$&,"reason":"Rebuilt each night"'));
+    const { accepted } = JSON.parse(read(file));
+    const update = (...args: string[]) => lakelinks(['check', ...args, '--baseline', file, '--update-baseline']);
+
+    expect((await checkJson(...inputs(), '--baseline', file)).baseline.gone).toEqual([]);
+    expect((await update(...inputs())).stderr).toContain('Kept 1 line that this run could not check');
+    await update(...inputs());
+    expect(JSON.parse(read(file)).accepted).toEqual(expect.arrayContaining(accepted));
+    await update(lake());
+    expect(read(file)).not.toContain('Rebuilt each night');
+  });
+});
+
+test('of two lines that look the same, an update keeps the one with a reason', async () => {
+  const template = (Resources: object) => [fileWith('lake.json', { Resources }), ...HERE];
+  const file = await baselineOf(...template({ A: WIRED.Read, B: WIRED.Read, C: WIRED.Read }));
+  writeFileSync(file, read(file).replace(/("duplicate-grant"[^]*"duplicate-grant")/, '$1,"reason":"Agreed"'));
+  await lakelinks(['check', ...template({ A: WIRED.Read, B: WIRED.Read }), '--baseline', file, '--update-baseline']);
+
+  expect(read(file)).toContain('Agreed');
+});
+
 test('a baseline that Windows saved gives the same result', async () => {
   const file = await baselineOf(lake(STALE));
   writeFileSync(file, Buffer.from(`\ufeff${read(file).replaceAll('\n', '\r\n')}`, 'utf16le'));

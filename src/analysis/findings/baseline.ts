@@ -67,6 +67,13 @@ export class Baseline {
     return [...this.unused.values()].flat();
   }
 
+  /** Uses up an entry for the same thing at any severity. Of several, one with a reason goes first, so that it lasts. */
+  public takeReason(found: BaselineEntry): string | undefined {
+    const candidates = this.unused.get(keyOf(found)) ?? [];
+    const index = candidates.findIndex(({ reason }) => reason !== undefined);
+    return candidates.splice(Math.max(index, 0), 1)[0]?.reason;
+  }
+
   /** Uses up the entry that accepts this one, if there is one. */
   public take(found: BaselineEntry): BaselineEntry | undefined {
     const candidates = this.unused.get(keyOf(found)) ?? [];

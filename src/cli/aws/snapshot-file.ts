@@ -1,8 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { LiveCatalog } from '../../analysis/readers';
+import { dig } from '../../analysis/template';
 import { withEscapedReplacements } from '../input/garbled-names';
 import { MAX_LIVE_BYTES } from '../input/limits';
-import { SNAPSHOT_FORMAT, SNAPSHOT_MARK, SNAPSHOT_VERSION } from '../input/live-file';
+import { SNAPSHOT_FORMAT, SNAPSHOT_VERSION } from '../input/live-file';
 import { decode, readUpTo } from '../input/text-file';
 import { InputError } from '../input-error';
 import { checkWritable, saveWhole } from '../output/saved-file';
@@ -10,8 +11,7 @@ import { checkWritable, saveWhole } from '../output/saved-file';
 /** Fails before anything is read from AWS, and keeps a slip of the arguments from overwriting a template. */
 export function checkDestination(file: string): void {
   if (file === '' || file === '-') throw new InputError('--save needs the name of a file.');
-  const isReplaceable = (): boolean => statSync(file).size === 0 || SNAPSHOT_MARK.test(decode(readUpTo(file, MAX_LIVE_BYTES)));
-  if (existsSync(file) && !(statSync(file).isFile() && isReplaceable())) {
+  if (existsSync(file) && !(statSync(file).isFile() && isSnapshotOrEmpty(file))) {
     throw InputError.inFile(file, 'it exists and is no snapshot, so --save will not replace it. Name another file.');
   }
   checkWritable(file, 'snapshot');
@@ -20,7 +20,20 @@ export function checkDestination(file: string): void {
 export function saveSnapshot(file: string, catalogs: readonly LiveCatalog[], takenAt: Date): void {
   const text = withEscapedReplacements(snapshotText(catalogs, takenAt));
   if (Buffer.byteLength(text) > MAX_LIVE_BYTES) throw InputError.inFile(file, 'the snapshot would be too large to read back. Save each account and Region apart.');
+  // Reading an account takes minutes, in which the file may have changed.
+  checkDestination(file);
   saveWhole(file, 'snapshot', text);
+}
+
+/** The whole file must be one: a script, a note or a template can quote a snapshot. */
+function isSnapshotOrEmpty(file: string): boolean {
+  const bytes = readUpTo(file, MAX_LIVE_BYTES);
+  try {
+    const value: unknown = JSON.parse(decode(bytes));
+    return dig(value, 'format') === SNAPSHOT_FORMAT && Array.isArray(dig(value, 'catalogs'));
+  } catch {
+    return bytes.length === 0;
+  }
 }
 
 /** One sorted line for each entry, so that two snapshots differ only where the accounts do. */

@@ -5,6 +5,7 @@ import { AccountSource, readLake } from '../../analysis/readers';
 import { RULES } from '../../analysis/rules';
 import { Survey } from '../../analysis/verify/survey';
 import { BASELINE_OPTIONS, BaselineFile } from '../baseline';
+import { scopeOf } from '../baseline-scope';
 import { readInputs } from '../input/inputs';
 import { choiceOf, DEPLOYMENT_OPTIONS, describeOptions, formatOption, parseOptions, STRICT } from '../options';
 import { FORMATS } from '../output/findings';
@@ -30,9 +31,11 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
   const render = choiceOf('format', values.format, FORMATS);
   const baseline = BaselineFile.open(values);
   const { templates, accounts } = await readInputs(positionals, values, terminal);
-  const { report, rules, survey } = checkInputs(readLake(templates), accounts);
+  const lake = readLake(templates);
+  const { report, rules, survey } = checkInputs(lake, accounts);
   const environments = survey && environmentsOf(survey);
-  const result = resultOf(report, templates, environments, (findings) => baseline?.apply(findings, terminal));
+  const result = resultOf(report, templates, environments, (findings) =>
+    baseline?.apply(findings, scopeOf(lake, report, rules, survey), terminal));
   terminal.stdout.write(render(result, { colour: wantsColour(terminal), rules }));
   return exitCodeOf(result.findings, values.strict || result.baseline !== undefined);
 }

@@ -14,6 +14,7 @@ import { loadSdk } from '../aws/sdk';
 import { checkDestination, saveSnapshot } from '../aws/snapshot-file';
 import { Surveyor } from '../aws/surveyor';
 import { BASELINE_OPTIONS, BaselineFile } from '../baseline';
+import { scopeOf } from '../baseline-scope';
 import { InputSource } from '../input/document';
 import { onlyTemplates, readInputs } from '../input/inputs';
 import { InputError } from '../input-error';
@@ -90,7 +91,8 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
       progress.say(`Saved ${listOf(catalogs.map(placeName))} to ${values.save}`);
     }
     const rules = [...LIVE_RULES, ...RULES];
-    const result = resultOf(report, sources, environmentsOf(survey), (found) => baseline?.apply(found, terminal));
+    const result = resultOf(report, sources, environmentsOf(survey), (found) =>
+      baseline?.apply(found, scopeOf(declared, report, rules, survey), terminal));
     terminal.stdout.write(render({ ...result, migration: report.migration }, { colour: wantsColour(terminal), rules }));
     return exitCodeOf(result.findings, values.strict || result.baseline !== undefined);
   } finally {

@@ -11,7 +11,7 @@ import { Deployment } from '../options';
 // Users store snapshots. Every later release must read each version that was ever written.
 export const SNAPSHOT_FORMAT = 'lakelinks-snapshot';
 export const SNAPSHOT_VERSION = 2;
-export const SNAPSHOT_MARK = new RegExp(`"format"\\s*:\\s*"${SNAPSHOT_FORMAT}"`);
+const SNAPSHOT_MARK = new RegExp(`"format"\\s*:\\s*"${SNAPSHOT_FORMAT}"`);
 
 const LISTED = 'PrincipalResourcePermissions';
 

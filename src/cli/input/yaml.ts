@@ -2,6 +2,7 @@ import { Alias, isAlias, isMap, isScalar, isSeq, Lexer, Node, Pair, parseAllDocu
 import { Document, lineFinder, RepeatedKey } from './document';
 import { MAX_DEPTH, MAX_VALUES, tooDeep } from './limits';
 import { REPLACEMENT_CHARACTER } from './text-file';
+import { refuseTooManyValues } from './yaml-size';
 import { ValuePath } from '../../analysis/readers';
 import { isObject } from '../../analysis/template';
 import { quote, remember } from '../../catalog';
@@ -22,6 +23,7 @@ interface Converted {
 export function parseYaml(file: string, text: string): Document {
   const lineAt = lineFinder(text);
   refuseDeepBrackets(file, text, lineAt);
+  refuseTooManyValues(file, text, lineAt);
   const documents = parseAllDocuments(text, { schema: 'failsafe', prettyErrors: false, uniqueKeys: false });
   const [error] = documents.flatMap((document) => document.errors);
   if (error?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(file, lineAt(error.pos[0]));

@@ -6,6 +6,8 @@ import { InputError } from '../input-error';
 
 /** Enough to hold the mark, even of a report that an editor has saved as UTF-16. */
 const START_BYTES = 511;
+/** What comes before the mark. Anywhere else, a page only quotes it. */
+const OPENING = /^<!doctype html>\s*<html[^>]*>\s*<head>\s*<meta charset[^>]*>\s*/i;
 
 /** Fails before any work is done, and keeps a slip of the arguments from overwriting a template. */
 export function checkReportDestination(file: string): void {
@@ -23,5 +25,5 @@ export function saveReport(file: string, page: string): void {
 function isReportOrEmpty(file: string): boolean {
   const bytes = readUpTo(file, START_BYTES);
   const start = decode(bytes);
-  return bytes.length === 0 || (/^<!doctype html>/i.test(start) && start.includes(REPORT_MARK));
+  return bytes.length === 0 || (OPENING.test(start) && start.replace(OPENING, '').startsWith(REPORT_MARK));
 }

@@ -146,6 +146,20 @@ describe('accounts and Regions', () => {
     expect([exitCode, stdout.split('\n').at(-2)]).toEqual([1, `Not checked: aws://${THERE}`]);
   });
 
+  test('an update of the baseline keeps the lines of an account with no credentials', async () => {
+    const accepted = [
+      { rule: 'missing-grant', environment: `aws://${THERE}`, severity: 'error', reason: 'Not read' },
+      { rule: 'deploy-role-authority', environment: `aws://${HERE}`, severity: 'error', reason: 'No role' },
+      { rule: 'missing-grant', environment: `aws://${HERE}`, resource: `${PRODUCER}/a`, severity: 'error', reason: 'Theirs' },
+      { rule: 'missing-link', environment: `aws://${HERE}`, severity: 'error', reason: 'Mended' },
+    ];
+    const file = fileWith('accepted.json', { format: 'lakelinks-baseline', version: 1, accepted });
+    await runVerify(wired()[0], ...producers(), '--baseline', file, '--update-baseline');
+
+    expect(JSON.parse(readFileSync(file, 'utf8')).accepted.flatMap(({ reason }: any) => reason ?? []).sort())
+      .toEqual(['No role', 'Not read', 'Theirs']);
+  });
+
   test('each account is read with its own profile', async () => {
     const { findings, summary } = await verifyJson(wired()[0], ...producers(), '--profile', 'consumer', '--profile', 'producer');
 

@@ -92,11 +92,26 @@ describe('parameters', () => {
     ['JSON', () => ['--parameters', JSON.stringify(listed)]],
     ['a file', () => ['--parameters', inFile(`\ufeff${JSON.stringify(listed)}`)]],
     ['a file of pairs', () => ['--parameter', inFile(['Name=a,b'])]],
+    ['shorthand with every field', () => ['--parameter', 'ParameterKey=Name,ParameterValue="a,b",UsePreviousValue=false']],
+    ['a YAML file', () => ['--parameter', inFile(stringify(listed))]],
     ["CodePipeline's file", () => ['--parameter', inFile({ Parameters: { Name: 'a,b' } })]],
   ])('can be %s', async (_, args) => {
     const { stdout } = await lakelinks(['access', ...args(), template(), ...HERE, '--format', 'json']);
 
     expect(stdout).toContain('"name":"a,b"');
+  });
+
+  test.each<[string, string | object, RegExp]>([
+    ['Name=Value lines', '# prod\nName=a\nOther=b\n', /json:2: it holds Name=Value lines.*Write \["Name=Value"/],
+    ["a shell's lines", 'export Name="a: b"\r\nexport Other=b', /json:1: it holds Name=Value lines/],
+    ['such lines under a key', 'Parameters:\n  Name=a\n  Other=b\n', /json:1: it holds no list or mapping/],
+    ['a key twice', 'Name: a\nName: b\n', /json:2: 'Name' is written twice/],
+    ['two values for a name', ['Name=a', 'Name=b'], /json:3: 'Name' is written twice/],
+    ['a number that JSON changes', '{"Parameters": {\n"Name": 1.10}}', /json:2: .*with the value in quotes/],
+    ['a value that is also to be kept', [{ ...listed[0], UsePreviousValue: true }], /this is no parameter/],
+    ['two in one item', ['ParameterKey=Name,ParameterValue=a ParameterKey=Other,ParameterValue=b'], /no parameter/],
+  ])('a file with %s is refused', async (_, content, message) => {
+    expect(await stderrOf(template(), '--parameter', inFile(content))).toMatch(message);
   });
 
   test('a slip in a file gets its line', async () => {
