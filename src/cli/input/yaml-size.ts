@@ -1,5 +1,5 @@
 import { CST, Lexer } from 'yaml';
-import { MAX_VALUES } from './limits';
+import { lineFinder } from './document';
 import { InputError } from '../input-error';
 
 /** A list or mapping in brackets. */
@@ -14,8 +14,8 @@ const BLANK = new Set<string | null>(['space', 'newline', 'comment', 'doc-mode',
  * The parser needs about a kilobyte for each value, and the lexer nothing, so the lexer counts them first.
  * Keys are not counted and an alias counts once, so this refuses no file that is within the limit.
  */
-export function refuseTooManyValues(file: string, text: string, lineAt: (offset: number) => number): void {
-  if (text.length < MAX_VALUES) return;
+export function refuseTooManyValues(file: string, text: string, limit: number): void {
+  if (text.length < limit) return;
   const flows: Flow[] = [];
   let [count, offset, isScalarNext, isLineStart, hasExplicitKey] = [1, 0, false, true, false];
   for (const token of new Lexer().lex(text)) {
@@ -45,9 +45,9 @@ export function refuseTooManyValues(file: string, text: string, lineAt: (offset:
     if (type === 'flow-seq-start' || type === 'flow-map-start') flows.push({ isList: token === '[', isInItem: false });
     isLineStart = type === 'text' && token.endsWith('\n');
 
-    if (count > MAX_VALUES) {
-      const cause = `it holds more than the limit of ${MAX_VALUES} values. Split it into several templates.`;
-      throw InputError.inFile(file, cause, lineAt(offset - 1));
+    if (count > limit) {
+      const cause = `it holds more than the limit of ${limit} values. Split it into several templates.`;
+      throw InputError.inFile(file, cause, lineFinder(text)(offset - 1));
     }
   }
 }

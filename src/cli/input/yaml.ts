@@ -23,7 +23,7 @@ interface Converted {
 export function parseYaml(file: string, text: string): Document {
   const lineAt = lineFinder(text);
   refuseDeepBrackets(file, text, lineAt);
-  refuseTooManyValues(file, text, lineAt);
+  refuseTooManyValues(file, text, MAX_VALUES);
   const documents = parseAllDocuments(text, { schema: 'failsafe', prettyErrors: false, uniqueKeys: false });
   const [error] = documents.flatMap((document) => document.errors);
   if (error?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(file, lineAt(error.pos[0]));

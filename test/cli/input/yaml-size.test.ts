@@ -1,20 +1,22 @@
 import * as fc from 'fast-check';
 import { stringify } from 'yaml';
 import { parseYaml } from '../../../src/cli/input/yaml';
-
-// A small limit lets each file lie right at it.
-jest.mock('../../../src/cli/input/limits', () => ({ ...jest.requireActual('../../../src/cli/input/limits'), MAX_VALUES: 200 }));
+import { refuseTooManyValues } from '../../../src/cli/input/yaml-size';
 
 const sizeOf = (value: unknown): number =>
   Object.values(typeof value === 'object' ? value ?? {} : {}).reduce((sum: number, each) => sum + sizeOf(each), 1);
 
 function expectExactCount(text: string): void {
-  const withSize = (size: number) => () => parseYaml('t.yaml', text + '- x\n'.repeat(size - sizeOf(parseYaml('t.yaml', text).value)));
+  const size = sizeOf(parseYaml('t.yaml', text).value);
 
-  expect(sizeOf(withSize(200)().value)).toBe(200);
-  // These are the lexer's words. After parsing, they would be about aliases.
-  expect(withSize(201)).toThrow(/^t\.yaml:\d+: it holds more than the limit of 200 values/);
+  expect(() => refuseTooManyValues('t.yaml', text, size)).not.toThrow();
+  expect(() => refuseTooManyValues('t.yaml', text, size - 1)).toThrow('more than the limit');
 }
+
+test('two million values are refused before they are parsed', () => {
+  expect(() => parseYaml('t.yaml', `Resources: {}\nMetadata: [${'1,'.repeat(2_000_000)}]`))
+    .toThrow('t.yaml:2: it holds more than the limit of 1000000 values.');
+});
 
 test.each([
   '- [a, [b], [], {}, c: d, ]\n',
