@@ -67,7 +67,7 @@ export class Baseline {
     return [...this.unused.values()].flat();
   }
 
-  /** Uses up an entry for the same thing at any severity. Of several, one with a reason goes first, so that it lasts. */
+  /** Uses up an entry for the same thing at any severity. Of several, one with a reason goes first, and so lasts. */
   public takeReason(found: BaselineEntry): string | undefined {
     const candidates = this.unused.get(keyOf(found)) ?? [];
     const index = candidates.findIndex(({ reason }) => reason !== undefined);

@@ -29,8 +29,7 @@ export function saveSnapshot(file: string, catalogs: readonly LiveCatalog[], tak
 function isSnapshotOrEmpty(file: string): boolean {
   const bytes = readUpTo(file, MAX_LIVE_BYTES);
   try {
-    const value: unknown = JSON.parse(decode(bytes));
-    return dig(value, 'format') === SNAPSHOT_FORMAT && Array.isArray(dig(value, 'catalogs'));
+    return dig(JSON.parse(decode(bytes)), 'format') === SNAPSHOT_FORMAT;
   } catch {
     return bytes.length === 0;
   }
