@@ -72,11 +72,72 @@ describe('an enforcement', () => {
     expect(account.heldBy(GROUP)).toContain('sales.t1');
   });
 
-  test('leaves a database link alone', async () => {
+  test.each([[undefined], [['t0']]])('fails on a database link, with the tables %j', async (tables) => {
     runtime.account.createDatabase({ Name: 'sales', TargetDatabase: { DatabaseName: 'other' } });
+    runtime.account.createTable('sales', { Name: 't0' });
 
-    expect(await new Deployment(runtime).deploy(ENFORCE)).toBeUndefined();
-    expect(runtime.account.heldBy(GROUP)).toEqual(['sales']);
+    expect(await new Deployment(runtime).deploy(enforcing(tables))).toContain('database "sales" is a link');
+    expect(runtime.account.heldBy(GROUP)).toEqual(['sales', 'sales.t0']);
+  });
+
+  test.each([
+    ['typo', 'Could not find table "typo"'], ['z-link', 'table "z-link" is a link'],
+  ])('revokes nothing if the last of 151 names is %s', async (last, reason) => {
+    const { account, stack } = withTables(150);
+    const names = [...account.tables.values()].map(({ Name }) => Name);
+    account.createTable('sales', { Name: 'z-link', TargetTable: { DatabaseName: 'hr', Name: 'people' } });
+
+    expect(await stack.deploy(enforcing([...names, last]))).toContain(reason);
+    expect(account.heldBy(GROUP)).toHaveLength(152);
+  });
+
+  const enforcingIn = (name: string, tables?: string[]) =>
+    template((stack) => new LakeEnforcement(stack, 'Enforce', { database: LakeDatabase.named(name), tables }));
+
+  test.each([['salse', 'database "salse"'], ['hr', 'table "t0"']])('fails when its tables move to %s', async (name, what) => {
+    const { account, stack } = withTables(1);
+    account.createDatabase({ Name: 'hr' });
+    await stack.deploy(enforcing(['t0']));
+
+    expect(await stack.deploy(enforcingIn(name, ['t0']))).toContain(`Could not find ${what}`);
+  });
+
+  test.each<[string, string[] | undefined, string]>([
+    ['table', ['t0', 't1'], 'sales'], ['database', ['t1'], 'hr'], ['database', undefined, 'hr'],
+  ])('rolls back to a %s that was dropped, with the tables %j', async (what, tables, next) => {
+    const { account, stack } = withTables(2);
+    account.createDatabase({ Name: 'hr' });
+    account.createTable('hr', { Name: 't0' });
+    await stack.deploy(enforcing(tables));
+    account.tables.delete('sales.t1');
+    if (what === 'database') account.databases.delete('sales');
+
+    expect(await stack.deploy(enforcingIn(next, ['t0']), 'Something else')).toBe('Something else');
+    expect(runtime.log.at(-1)).toContain(`{"skippedInRollback":"Could not find ${what}`);
+  });
+
+  test.each([[3, 'SUCCESS'], [Infinity, 'FAILED']])('whose ALL stays listed %d times ends in %s', async (times, Status) => {
+    withTables(1);
+    let listed = 0;
+    runtime.interfere = (action, { Resource }) => action.endsWith('ListPermissions') && Resource.Table && listed++ < times
+      ? { answer: { PrincipalResourcePermissions: [{ Resource, Permissions: ['ALL'] }] } } : undefined;
+
+    expect(await send('Create', 'Enforcement'))
+      .toMatchObject(Status === 'FAILED' ? failed(`still lists ALL for ${GROUP} on table "t0"`) : { Status });
+    expect(listed).toBeGreaterThan(3);
+  });
+
+  test.each<[string, Fault, string[]]>([
+    ['lists no grant yet', { answer: { PrincipalResourcePermissions: [] } }, ['new']],
+    ['is refused', invalid('No'), ['t0', 'new']],
+    ['is empty', { answer: {} }, ['t0', 'new']],
+  ])("revokes without looking where the catalog's listing %s", async (_, fault, revoked) => {
+    const { account, stack } = withTables(100);
+    account.createTable('sales', { Name: 'new', CreateTime: 1 });
+    runtime.interfere = (_action, { ResourceType }) => ResourceType === 'TABLE' ? fault : undefined;
+    await stack.deploy(ENFORCE);
+
+    expect(['t0', 'new'].filter((name) => !account.heldBy(GROUP).includes(`sales.${name}`))).toEqual(revoked);
   });
 
   test('restores nothing when it is removed, and its role leaves the administrators before it is deleted', async () => {
@@ -115,11 +176,13 @@ describe('an enforcement', () => {
     expect(runtime.calls.filter((call) => call === 'lambda:InvokeFunction')).toHaveLength(2);
   });
 
-  test("stops within CloudFormation's hour, and says how far it got", async () => {
-    const { stack } = withTables(900);
+  test("stops within CloudFormation's hour, says how far it got, and goes on from there", async () => {
+    const { account, stack } = withTables(1200);
     runtime.callMs = 5000;
 
-    expect(await stack.deploy(ENFORCE)).toMatch(/Done: its default for new tables, the database itself, its first 400 tables\. .*no time/);
+    expect(await stack.deploy(ENFORCE)).toMatch(/Done: its default for new tables, the database itself, its first \d+00 tables\. .*no time/);
+    expect(await stack.deploy(ENFORCE)).toBeUndefined();
+    expect(account.heldBy(GROUP)).toEqual([]);
   });
 
   test('reads the failures inside a batch, and sends again only those', async () => {
@@ -306,7 +369,7 @@ describe('a stack with all three', () => {
 
   test('calls only what its policies allow, and they allow nothing else but GetCatalog', async () => {
     await life();
-    const called = new Set([...runtime.calls, 'lambda:InvokeFunction', 'glue:GetCatalog', 'logs:CreateLogStream', 'logs:PutLogEvents']);
+    const called = new Set([...runtime.calls, 'lambda:InvokeFunction', 'cloudformation:DescribeStacks', 'glue:GetCatalog', 'logs:CreateLogStream', 'logs:PutLogEvents']);
     const own = Object.entries<any>(ALL.Resources).filter(([id]) => /Provider/.test(id)).map(([, { Properties }]) => Properties);
     const documents = own.flatMap(({ PolicyDocument, Policies }) => PolicyDocument ?? Policies?.[0].PolicyDocument ?? []);
 
@@ -382,7 +445,9 @@ describe('a request fails', () => {
     const update = (name: string, old: object): Promise<Reply> =>
       send('Update', 'Enforcement', { TableNames: [name] }, { OldResourceProperties: old });
 
-    expect(await update('typo', {})).toMatchObject(failed('"typo". EntityNotFoundException'));
+    expect(await update('typo', {})).toMatchObject(failed('Could not find table "typo"'));
+    meet({ DescribeStacks: DENIED });
+    expect(await update('typo', {})).toMatchObject(failed('of tables. Could not learn whether the stack is rolling back'));
     meet({ GetTable: DENIED });
     expect(await update('t0', { TableNames: ['t0'] })).toMatchObject(failed('Could not find table "t0"'));
   });
@@ -452,11 +517,11 @@ describe('a request changes what it is asked to, and no more:', () => {
     const revoked: object[] = [];
     runtime.interfere = (action, { NextToken, Entries = [] }) => {
       revoked.push(...Entries);
-      return action.endsWith('ListPermissions') ? { answer: NextToken ? last : { NextToken: 'next' } } : undefined;
+      return action.endsWith('ListPermissions') && revoked.length < 2 ? { answer: NextToken ? last : { NextToken: 'next' } } : undefined;
     };
     await send('Create', 'Enforcement', { TableNames: ['t0'] });
 
-    expect(revoked).toMatchObject([{ Permissions: ['ALL'] }, { Resource, Permissions: ['SELECT'] }]);
+    expect(revoked).toMatchObject([{ Permissions: ['ALL'] }, { Resource, Permissions: ['ALL'] }, { Resource, Permissions: ['SELECT'] }]);
     expect(account.heldBy(GROUP)).toEqual(['sales']);
   });
 
@@ -464,9 +529,38 @@ describe('a request changes what it is asked to, and no more:', () => {
     delete runtime.account.settings.DataLakeAdmins;
 
     expect(await send('Delete', 'ProviderAdministrator')).toMatchObject({ Status: 'SUCCESS' });
-    expect(runtime.calls).toEqual(['lakeformation:GetDataLakeSettings']);
+    expect(runtime.calls).not.toContain('lakeformation:PutDataLakeSettings');
     await send('Create', 'ProviderAdministrator');
     expect(runtime.account.administrators).toEqual([PROVIDER]);
+  });
+});
+
+describe('beside other stacks that write the settings, the role', () => {
+  test('joins though seven others each overwrite it first', async () => {
+    const { account } = runtime;
+    const others = [1, 2, 3, 4, 5, 6, 7].map((index) => roleArn(`other${index}`));
+    const [waiting, listed] = [[...others], [ADMIN]];
+    for (const arn of others) account.roles.add(arn);
+    runtime.interfere = () => {
+      if (waiting.length === 0 || !account.administrators.includes(PROVIDER)) return;
+      listed.push(waiting.shift()!);
+      account.settings.DataLakeAdmins = listed.map((arn) => ({ DataLakePrincipalIdentifier: arn }));
+    };
+
+    expect(await send('Create', 'ProviderAdministrator')).toMatchObject({ Status: 'SUCCESS' });
+    expect(account.administrators).toEqual([ADMIN, ...others, PROVIDER]);
+  });
+
+  test.each([true, false])('leaves though a slow write puts it back (listed at first: %s)', async (isListed) => {
+    const { account } = runtime;
+    const without = account.settings;
+    await send('Create', 'ProviderAdministrator');
+    const [stale, landsAt] = [[account.settings], runtime.now + 29_000];
+    if (!isListed) account.settings = without;
+    runtime.interfere = () => void (runtime.now >= landsAt && (account.settings = stale.pop() ?? account.settings));
+
+    expect(await send('Delete', 'ProviderAdministrator')).toMatchObject({ Status: 'SUCCESS' });
+    expect([stale, account.administrators]).toEqual([[], [ADMIN]]);
   });
 });
 
@@ -497,6 +591,33 @@ describe('the request of an opt-in', () => {
 
     expect(await optIn('Create', kind))
       .toMatchObject({ Status: 'SUCCESS', PhysicalResourceId: expect.stringMatching(`^${origin}-[0-9a-f]{32}$`) });
+  });
+
+  test.each([
+    [PROVIDER, 'made'],
+    [`arn:aws:sts::${CONSUMER}:assumed-role/LakeProviderRole/function`, 'made'],
+    [`arn:aws:sts::${CONSUMER}:assumed-role/LakeProviderRole2/function`, 'found'],
+  ])('that is delivered again, and finds one by %s, counts as %s', async (author, origin) => {
+    await optIn('Create', 'table');
+    for (const each of runtime.account.optIns.values()) each.LastUpdatedBy = author;
+
+    expect((await optIn('Create', 'table')).PhysicalResourceId).toMatch(origin);
+  });
+
+  test.each(['table', 'all-tables', 'database'])('on a dropped %s is deleted, though AWS denies that', async (kind) => {
+    const { PhysicalResourceId } = await optIn('Create', kind);
+    runtime.account.tables.clear();
+    runtime.account.databases.clear();
+
+    expect(await optIn('Delete', kind, PhysicalResourceId)).toMatchObject({ Status: 'SUCCESS' });
+  });
+
+  test.each<[Fault, string]>([[DENIED, 'not-started'], ['drop', 'made']])('that made nothing after %j is rolled back', async (fault, id) => {
+    meet({ CreateLakeFormationOptIn: fault, DeleteLakeFormationOptIn: DENIED });
+    const { Status, PhysicalResourceId } = await optIn('Create', 'table');
+
+    expect([Status, PhysicalResourceId]).toEqual(['FAILED', expect.stringMatching(id)]);
+    expect(await optIn('Delete', 'table', PhysicalResourceId)).toMatchObject({ Status: 'SUCCESS' });
   });
 
   test('keeps its id in an update that changes nothing', async () => {

@@ -13,10 +13,14 @@ import { ResourceEvent } from '../shared/cloudformation';
 const PAGE_SIZE = 100;
 /** CloudFormation waits for an hour, and an invocation that starts before this can last 15 minutes. */
 const LAST_START_MS = 43 * 60000;
+/** A table younger than this may have a grant that is not listed yet. */
+const NEW_TABLE_MS = 15 * 60000;
 
 /** How far the work has got. It is handed from one invocation to the next. */
 interface Progress {
   readonly startedAt: number;
+  /** The named tables that have been found, before anything is revoked. */
+  checkedCount?: number;
   isDefaultCleared?: boolean;
   isDatabaseDone?: boolean;
   /** The tables before the page that is being worked on. */
@@ -36,6 +40,9 @@ export class Enforcement implements Job {
   private readonly properties: EnforcementProperties;
   private readonly progress: Progress;
   private readonly revocation: Revocation;
+  private readonly namedTables = new Map<string, Table | undefined>();
+  private isRollback?: Promise<boolean>;
+  private listing?: { readonly takenAt: number; readonly held?: Set<string> };
 
   constructor(private readonly event: EnforcementEvent, private readonly session: Session) {
     this.properties = event.ResourceProperties;
@@ -49,7 +56,9 @@ export class Enforcement implements Job {
     try {
       // Settings that were replaced since the stack was first deployed no longer list the role.
       await joinAdministrators(this.session, RoleArn);
-      return await (TableNames ? this.enforceNamedTables(TableNames) : this.enforceDatabase());
+      const database = await this.readDatabase();
+      if (!database) return undefined;
+      return await (TableNames ? this.enforceNamedTables(TableNames) : this.enforceDatabase(database));
     } catch (error) {
       if (!(error instanceof OutOfTime) || Date.now() - this.progress.startedAt > LAST_START_MS) throw error;
       await this.session.handOver({ ...this.event, progress: this.progress });
@@ -73,12 +82,12 @@ export class Enforcement implements Job {
       + 'revoked. Deploying again finishes the work.';
   }
 
-  private async enforceDatabase(): Promise<void> {
+  private async enforceDatabase(database: Json): Promise<void> {
     const { CatalogId, DatabaseName } = this.properties;
-    const { progress, session } = this;
+    const { progress } = this;
     if (!progress.isDatabaseDone) {
-      const database = await this.readDatabase();
-      if (database.TargetDatabase) return console.log(JSON.stringify({ skippedLink: DatabaseName }));
+      // Nothing is revoked unless the tables can be listed.
+      await this.listTables();
       // This comes first, or a table that is created meanwhile would slip through.
       await this.clearDefault(database);
       progress.isDefaultCleared = true;
@@ -86,48 +95,98 @@ export class Enforcement implements Job {
       progress.isDatabaseDone = true;
     }
     do {
-      const request = { CatalogId, DatabaseName, NextToken: progress.nextToken, MaxResults: PAGE_SIZE };
-      const { TableList, NextToken } = await session.call('list the tables', async () => {
-        const page = await glue.getTables(request, limited());
-        if (!page.TableList) throw new Error('the reply holds no TableList');
-        return { TableList: page.TableList, NextToken: page.NextToken };
-      });
-      await this.enforceTables(TableList);
+      const { TableList, NextToken } = await this.listTables();
+      await this.enforceTables(TableList, Boolean(NextToken ?? progress.nextToken));
       progress.tableCount += TableList.length;
       progress.nextToken = NextToken;
     } while (progress.nextToken);
   }
 
+  private listTables(): Promise<{ TableList: Table[]; NextToken?: string }> {
+    const { CatalogId, DatabaseName } = this.properties;
+    const request = { CatalogId, DatabaseName, NextToken: this.progress.nextToken, MaxResults: PAGE_SIZE };
+    return this.session.call('list the tables', async () => {
+      const { TableList, NextToken } = await glue.getTables(request, limited());
+      if (!TableList) throw new Error('the reply holds no TableList');
+      return { TableList, NextToken };
+    });
+  }
+
   private async enforceNamedTables(names: readonly string[]): Promise<void> {
     const { progress } = this;
-    while (progress.tableCount < names.length) {
-      const page = names.slice(progress.tableCount, progress.tableCount + PAGE_SIZE);
-      const tables = await fewAtOnce(page, (name) => this.readTable(name));
-      await this.enforceTables(tables.filter((table) => table !== undefined));
-      progress.tableCount += page.length;
+    const pageAt = (start: number): readonly string[] => names.slice(start, start + PAGE_SIZE);
+    // A rollback takes the deploy's new grants away, so a wrong name must stop it before any table is enforced.
+    for (progress.checkedCount ??= 0; progress.checkedCount < names.length; progress.checkedCount += PAGE_SIZE) {
+      await fewAtOnce(pageAt(progress.checkedCount), (name) => this.checkTable(name));
     }
+    while (progress.tableCount < names.length) {
+      const tables = await fewAtOnce(pageAt(progress.tableCount), (name) => this.readTable(name));
+      await this.enforceTables(tables.filter((table) => table !== undefined), names.length > PAGE_SIZE);
+      progress.tableCount += tables.length;
+    }
+  }
+
+  private async checkTable(name: string): Promise<void> {
+    const { CatalogId, DatabaseName } = this.properties;
+    const table = await this.readTable(name);
+    const what = `table ${JSON.stringify(name)}`;
+    if (table?.TargetTable) return this.refuse(`The ${what} is a link. Enforce its target instead.`);
+    // One that was enforced before has been dropped since, and is not a misspelling.
+    const old = this.event.OldResourceProperties;
+    const isSameDatabase = old?.CatalogId === CatalogId && old.DatabaseName === DatabaseName;
+    const wasListed = isSameDatabase && old.TableNames?.includes(name);
+    if (!table && !wasListed) await this.refuse(`Could not find ${what}. Correct its name, or take it out of tables.`);
   }
 
   private async readTable(Name: string): Promise<Table | undefined> {
     const { CatalogId, DatabaseName } = this.properties;
-    // A new name that is not found is a slip. One that was enforced before has been dropped, and must block no rollback.
-    const wasListed = this.event.OldResourceProperties?.TableNames?.includes(Name) === true;
-    const reply = await this.session.call(`find table ${JSON.stringify(Name)}`, () =>
-      unless((error) => wasListed && isNotFound(error), glue.getTable({ CatalogId, DatabaseName, Name }, limited())));
-    return reply && { ...reply.Table, Name };
+    if (!this.namedTables.has(Name)) {
+      const reply = await this.session.call(`find table ${JSON.stringify(Name)}`, () =>
+        unless(isNotFound, glue.getTable({ CatalogId, DatabaseName, Name }, limited())));
+      this.namedTables.set(Name, reply && { ...reply.Table, Name });
+    }
+    return this.namedTables.get(Name);
   }
 
-  private async enforceTables(tables: readonly Table[]): Promise<void> {
+  /** Fails the request, except in a rollback: its names cannot be corrected, and a failure leaves the stack stuck. */
+  private async refuse(reason: string): Promise<void> {
+    const { RequestType, StackId } = this.event;
+    if (RequestType !== 'Update') throw new Error(reason);
+    this.isRollback ??= this.session.isRollingBack(StackId);
+    const isRollback = await this.isRollback.catch((error: Error) => {
+      throw error instanceof OutOfTime ? error : new Error(`${reason} ${error.message}`);
+    });
+    if (!isRollback) throw new Error(reason);
+    console.log(JSON.stringify({ skippedInRollback: reason }));
+  }
+
+  private async enforceTables(tables: readonly Table[], hasOtherPages: boolean): Promise<void> {
     const { CatalogId, DatabaseName } = this.properties;
     for (const { Name } of tables.filter(({ TargetTable }) => TargetTable)) {
       console.log(JSON.stringify({ skippedLink: `${DatabaseName}.${Name}` }));
     }
     const own = tables.filter(({ TargetTable }) => !TargetTable);
-    await this.revocation.from(own.map(({ Name }) => ({ Table: { CatalogId, DatabaseName, Name } })));
+    const left = hasOtherPages ? await this.withoutEnforced(own) : own;
+    await this.revocation.from(left.map(({ Name }) => ({ Table: { CatalogId, DatabaseName, Name } })));
   }
 
-  private readDatabase(): Promise<Json> {
-    return this.session.call('read the database', () => this.fetchDatabase());
+  /** Nothing outlasts a rollback to say where a deploy stopped, so the next one asks Lake Formation what is left. */
+  private async withoutEnforced(tables: readonly Table[]): Promise<readonly Table[]> {
+    const { CatalogId, DatabaseName } = this.properties;
+    this.listing ??= { takenAt: Date.now(), held: await this.revocation.tablesHeldIn(CatalogId, DatabaseName) };
+    const { takenAt, held } = this.listing;
+    return tables.filter(({ Name = '', CreateTime }) =>
+      !held || held.has(Name.toLowerCase()) || !CreateTime || CreateTime.getTime() > takenAt - NEW_TABLE_MS);
+  }
+
+  /** Undefined if a rollback finds nothing to enforce. */
+  private async readDatabase(): Promise<Json | undefined> {
+    const database = await this.session.call('read the database', () => unless(isNotFound, this.fetchDatabase()));
+    if (database && !database.TargetDatabase) return database;
+    const what = `database ${JSON.stringify(this.properties.DatabaseName)}`;
+    await this.refuse(database ? `The ${what} is a link. Enforce its target instead.`
+      : `Could not find ${what}. Correct its name, or remove the enforcement.`);
+    return undefined;
   }
 
   private async fetchDatabase(): Promise<Json> {

@@ -2,14 +2,12 @@
 import { createHash } from 'node:crypto';
 import { CreateLakeFormationOptInRequest, LakeFormationOptInsInfo, Resource } from '@aws-sdk/client-lakeformation';
 import { Job } from './job';
-import { isInvalidPrincipal, isNotFound, lake, Session, unless } from './session';
+import { ALL_TABLES } from './revocation';
+import { CallFailure, isDropped, isInvalidPrincipal, isNotFound, lake, Session, unless } from './session';
 import { joinAdministrators } from './settings';
 import { OptInProperties } from '../../catalog/provider-format';
-import { limited } from '../shared/calls';
+import { CallError, isDenied, isTransient, limited } from '../shared/calls';
 import { ResourceEvent } from '../shared/cloudformation';
-
-/** Lake Formation lists a wildcard under this name. */
-const ALL_TABLES = 'ALL_TABLES';
 
 const says = (pattern: RegExp) => (error: Error): boolean =>
   error.name === 'InvalidInputException' && pattern.test(error.message);
@@ -38,10 +36,24 @@ export class OptIn implements Job {
     await joinAdministrators(this.session, this.event.ResourceProperties.RoleArn);
     if (isDelete) return this.optOut();
 
-    // Asking first is what tells an opt-in that was there from one whose reply was lost.
-    if (![made, found].includes(this.physicalId)) this.physicalId = await this.exists() ? found : made;
-    await this.session.call('opt it in', () =>
-      unless(says(/already exists/i), lake.createLakeFormationOptIn(this.request, limited())));
+    const before = this.physicalId;
+    let mayBeMade = false;
+    if (![made, found].includes(before)) {
+      // Lambda may deliver a request twice, and then the opt-in that is there is this function's own.
+      const existing = await this.find();
+      this.physicalId = existing && !this.isAuthorOf(existing) ? found : made;
+      mayBeMade = existing !== undefined;
+    }
+    const attempt = (): Promise<unknown> =>
+      lake.createLakeFormationOptIn(this.request, limited()).catch((error: CallError) => {
+        mayBeMade ||= isTransient(error);
+        if (!says(/already exists/i)(error)) throw error;
+      });
+    await this.session.call('opt it in', attempt).catch((error: Error) => {
+      // The rollback has nothing to delete, and would be refused as this was.
+      if (!mayBeMade) this.physicalId = before;
+      throw error;
+    });
     console.log(JSON.stringify({ optedIn: this.request, wasThere: this.physicalId === found }));
   }
 
@@ -54,23 +66,38 @@ export class OptIn implements Job {
   private async optOut(): Promise<void> {
     const isGone = (error: Error): boolean =>
       says(/does not exist|not found/i)(error) || isNotFound(error) || isInvalidPrincipal(error);
-    await this.session.call('opt it out', () => unless(isGone, lake.deleteLakeFormationOptIn(this.request, limited())));
+    try {
+      await this.session.call('opt it out', () =>
+        unless(isGone, lake.deleteLakeFormationOptIn(this.request, limited())));
+    } catch (error) {
+      // AccessDenied is also the answer where there is nothing to delete.
+      if (!(error instanceof CallFailure && isDenied(error.error))) throw error;
+      if (!await isDropped(this.request.Resource!) && await this.find()) throw error;
+    }
     console.log(JSON.stringify({ optedOut: this.request }));
   }
 
-  private async exists(): Promise<boolean> {
+  private async find(): Promise<LakeFormationOptInsInfo | undefined> {
     let NextToken: string | undefined;
     do {
       const page = await this.session.call('list its opt-ins', () =>
         lake.listLakeFormationOptIns({ ...this.request, NextToken }, limited()));
-      if (page.LakeFormationOptInsInfoList?.some((each) => this.isOwn(each))) return true;
+      const listed = page.LakeFormationOptInsInfoList?.find((each) => this.isSame(each));
+      if (listed) return listed;
       NextToken = page.NextToken;
     } while (NextToken);
-    return false;
+    return undefined;
+  }
+
+  /** The author is named as a role or as one of its sessions, whose ARN has no path. */
+  private isAuthorOf({ LastUpdatedBy = '' }: LakeFormationOptInsInfo): boolean {
+    const { RoleArn } = this.event.ResourceProperties;
+    const sessions = RoleArn.replace(/:iam::(\d+):role\/(?:.*\/)?(.+)/, ':sts::$1:assumed-role/$2/');
+    return LastUpdatedBy === RoleArn || LastUpdatedBy.startsWith(sessions);
   }
 
   /** Asked for one table, Lake Formation may list the opt-in on all tables too. */
-  private isOwn({ Resource: { Database, Table } = {}, Condition }: LakeFormationOptInsInfo): boolean {
+  private isSame({ Resource: { Database, Table } = {}, Condition }: LakeFormationOptInsInfo): boolean {
     const { Kind, TableName } = this.event.ResourceProperties;
     if (Condition) return false;
     if (Kind === 'database') return Database !== undefined;

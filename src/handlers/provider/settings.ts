@@ -6,13 +6,17 @@ import {
 } from '@aws-sdk/client-lakeformation';
 import { CallFailure, isInvalidPrincipal, lake, Session } from './session';
 import { readVerbatim, withBody } from './verbatim';
-import { limited } from '../shared/calls';
+import { CALL_MS, limited } from '../shared/calls';
 
 export const IAM_GROUP = 'IAM_ALLOWED_PRINCIPALS';
 
-/** Another writer can undo a change by writing back what it read before, so each is read again after a moment. */
-const SETTLE_MS = 2000;
-const MAX_WRITES = 5;
+/**
+ * The settings have no lock, so another writer can undo a change by writing back what it read before. Its read and its
+ * write can take two calls' time, which these pauses between our reads add up to.
+ */
+const WATCH_PAUSES_MS = [0.125, 0.25, 0.5, 1.125].map((share) => share * CALL_MS);
+/** One of the writers that collide always wins, and an account has at most 30 administrators. */
+const MAX_WRITES = 30;
 
 const DELETED_ROLE_HINT = ' A deleted role among the data lake administrators blocks every change of the settings. '
   + 'Take it off the list in the Lake Formation console, and deploy again.';
@@ -20,10 +24,13 @@ const DELETED_ROLE_HINT = ' A deleted role among the data lake administrators bl
 /** The settings that are to differ. It returns no other. */
 type Edit = (settings: DataLakeSettings) => DataLakeSettings;
 
-export function joinAdministrators(session: Session, roleArn: string): Promise<void> {
-  return editSettings(session, `add ${roleArn} to the data lake administrators`, ({ DataLakeAdmins = [] }) =>
+export async function joinAdministrators(session: Session, roleArn: string): Promise<void> {
+  const what = `add ${roleArn} to the data lake administrators`;
+  const edit: Edit = ({ DataLakeAdmins = [] }) =>
     DataLakeAdmins.some((each) => each.DataLakePrincipalIdentifier === roleArn) ? {}
-      : { DataLakeAdmins: [...DataLakeAdmins, { DataLakePrincipalIdentifier: roleArn }] });
+      : { DataLakeAdmins: [...DataLakeAdmins, { DataLakePrincipalIdentifier: roleArn }] };
+  // Every job starts here, so a role that is listed already does not wait.
+  if (await apply(session, what, edit)) await watch(session, what, edit);
 }
 
 export function leaveAdministrators(session: Session, roleArn: string): Promise<void> {
@@ -43,17 +50,32 @@ export function withoutIamGroup<T extends Pick<PrincipalPermissions, 'Principal'
   return defaults.filter(({ Principal }) => Principal?.DataLakePrincipalIdentifier !== IAM_GROUP);
 }
 
+/** It watches even if there was nothing to write, since a write of older settings may be on its way. */
 async function editSettings(session: Session, what: string, edit: Edit): Promise<void> {
-  for (let writes = 0; writes < MAX_WRITES; writes++) {
-    // Reading is part of the attempt, so that a second try never writes back settings that have gone stale.
-    const hasWritten = await session.call(what, () => writeIfChanged(edit)).catch((error: Error) => {
-      if (error instanceof CallFailure && isInvalidPrincipal(error.error)) error.message += DELETED_ROLE_HINT;
-      throw error;
-    });
-    if (!hasWritten) return;
-    await sleep(SETTLE_MS);
+  await apply(session, what, edit);
+  await watch(session, what, edit);
+}
+
+/** Makes the edit again whenever it is undone, until it has lasted through all the pauses. */
+async function watch(session: Session, what: string, edit: Edit): Promise<void> {
+  for (let writes = 0, quietReads = 0; quietReads < WATCH_PAUSES_MS.length;) {
+    if (writes === MAX_WRITES) {
+      throw new Error(`Could not ${what}: something else keeps writing the settings back. Deploy one stack at a time.`);
+    }
+    // Writers that collided must not try again in step.
+    await sleep(WATCH_PAUSES_MS[quietReads] * (1 + Math.random() / 2));
+    if (await apply(session, what, edit)) [writes, quietReads] = [writes + 1, 0];
+    else quietReads++;
   }
-  throw new Error(`Could not ${what}: something else keeps writing the settings back. Deploy one stack at a time.`);
+}
+
+/** Whether the settings had to be written. */
+function apply(session: Session, what: string, edit: Edit): Promise<boolean> {
+  // Reading is part of the attempt, so that a second try never writes back settings that have gone stale.
+  return session.call(what, () => writeIfChanged(edit)).catch((error: Error) => {
+    if (error instanceof CallFailure && isInvalidPrincipal(error.error)) error.message += DELETED_ROLE_HINT;
+    throw error;
+  });
 }
 
 async function writeIfChanged(edit: Edit): Promise<boolean> {

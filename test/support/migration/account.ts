@@ -44,7 +44,7 @@ export class Account {
 
   public createTable(DatabaseName: string, input: any) {
     const name = `${DatabaseName}.${input.Name}`;
-    this.tables.set(name, { DatabaseName, ...input });
+    this.tables.set(name, { DatabaseName, CreateTime: -86400, ...input });
     if (this.databases.get(DatabaseName).CreateTableDefaultPermissions.length > 0) this.grant(GROUP, name, 'ALL');
   }
 
@@ -88,6 +88,7 @@ export class Account {
       case 'BatchRevokePermissions': return this.revokeBatch(input.Entries);
       case 'ListPermissions': {
         const { Principal, Resource } = input;
+        if (!Resource) return this.listTablePermissions(input);
         if (!this.exists(Resource)) return NOT_AUTHORIZED;
         const Permissions = [...this.grants.get(keyOf(input)) ?? []];
         return { PrincipalResourcePermissions: Permissions.length > 0 ? [{ Principal, Resource, Permissions }] : [] };
@@ -98,9 +99,11 @@ export class Account {
       case 'CreateLakeFormationOptIn':
         if (!this.exists(input.Resource)) return NOT_FOUND;
         if (this.optIns.has(keyOf(input))) return invalid('Opt-in already exists');
-        this.optIns.set(keyOf(input), input);
+        this.optIns.set(keyOf(input), { ...input, LastUpdatedBy: caller });
         return {};
-      case 'DeleteLakeFormationOptIn': return this.optIns.delete(keyOf(input)) ? {} : invalid('Opt-in does not exist');
+      case 'DeleteLakeFormationOptIn':
+        if (!this.exists(input.Resource)) return NOT_AUTHORIZED;
+        return this.optIns.delete(keyOf(input)) ? {} : invalid('Opt-in does not exist');
       default: return new Refusal('UnknownOperationException', operation);
     }
   }
@@ -117,6 +120,18 @@ export class Account {
     const all = [...this.tables.values()].filter((table) => table.DatabaseName === DatabaseName);
     const end = Number(NextToken) + MaxResults;
     return { TableList: all.slice(Number(NextToken), end), NextToken: end < all.length ? String(end) : undefined };
+  }
+
+  private listTablePermissions({ NextToken = '0', MaxResults }: any): object {
+    const all = [...this.grants].flatMap(([key, held]) => {
+      const [DataLakePrincipalIdentifier, name] = key.split(' on ');
+      const [DatabaseName, Name] = name.split('.');
+      const Resource = { Table: { DatabaseName, Name } };
+      return Name ? { Principal: { DataLakePrincipalIdentifier }, Resource, Permissions: [...held] } : [];
+    });
+    const end = Number(NextToken) + MaxResults;
+    const PrincipalResourcePermissions = all.slice(Number(NextToken), end);
+    return { PrincipalResourcePermissions, NextToken: end < all.length ? String(end) : undefined };
   }
 
   private exists(resource: any): boolean {

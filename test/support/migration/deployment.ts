@@ -20,8 +20,13 @@ export class Deployment {
   /** Runs after each step. */
   public watch: (step: string) => void = () => undefined;
 
-  /** Returns the reason if a custom resource fails, after rolling back as CloudFormation does. */
-  public async deploy({ Resources = {} }: any): Promise<string | undefined> {
+  /**
+   * Returns the reason if a custom resource fails, after rolling back as CloudFormation does.
+   *
+   * @param lateFailure why something else fails, once every resource of the template is deployed
+   */
+  public async deploy({ Resources = {} }: any, lateFailure?: string): Promise<string | undefined> {
+    this.runtime.stackStatus = 'UPDATE_IN_PROGRESS';
     const before = new Map(this.resources);
     const replaced: Deployed[] = [];
     const needsOf = (id: string) => Object.keys(Resources).filter((other) => JSON.stringify(Resources[id]).includes(`"${other}"`) && other !== id);
@@ -38,6 +43,7 @@ export class Deployment {
       if (old && reply && reply.PhysicalResourceId !== old.physicalId) replaced.push(old);
       if (reply?.Status === 'FAILED') return this.rollBack(done, before).then(() => reply.Reason);
     }
+    if (lateFailure) return this.rollBack(done, before).then(() => lateFailure);
 
     for (const old of replaced) await this.remove('replaced', old);
     const gone = new Map([...before].filter(([id]) => !(id in Resources))
@@ -50,6 +56,7 @@ export class Deployment {
   }
 
   private async rollBack(done: string[], before: Map<string, Deployed>) {
+    this.runtime.stackStatus = 'UPDATE_ROLLBACK_IN_PROGRESS';
     for (const id of done.reverse()) {
       const [tried, old] = [this.resources.get(id)!, before.get(id)];
       if (old) this.resources.set(id, { ...old });
@@ -100,6 +107,7 @@ export class Deployment {
     if (Array.isArray(value)) return value.map((each) => this.resolve(each, all));
     if (value['Fn::Join']) return this.resolve(value['Fn::Join'][1], all).join(value['Fn::Join'][0]);
     if (value.Ref === 'AWS::Partition') return 'aws';
+    if (value.Ref === 'AWS::StackId') return 'stack';
     const id = value.Ref ?? value['Fn::GetAtt']?.[0];
     if (id === undefined) return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, this.resolve(each, all)]));
     const { RoleName, DatabaseInput } = all[id].Properties ?? {};

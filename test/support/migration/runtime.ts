@@ -29,6 +29,7 @@ export class Runtime {
   public now = 0;
   /** How far each call moves the clock. */
   public callMs = 0;
+  public stackStatus = 'UPDATE_IN_PROGRESS';
   public endpoint = '';
   private caller = '';
   private replies: Reply[] = [];
@@ -59,6 +60,7 @@ export class Runtime {
   public async serve(request: IncomingMessage, response: ServerResponse) {
     const body = await text(request);
     const service = /Credential=\w+\/\d+\/[\w-]+\/(\w+)/.exec(request.headers.authorization ?? '')?.[1];
+    if (service === 'cloudformation') return this.describeStack(response);
     const operation = service === 'lambda' ? 'InvokeFunction' : String(request.headers['x-amz-target'] ?? request.url).split(/[./]/).pop()!;
     const [action, input] = [service ? `${service}:${operation}` : 'reply', JSON.parse(body || '{}')];
     if (service) this.calls.push(action);
@@ -71,6 +73,17 @@ export class Runtime {
     if (fault === 'drop reply') return void response.destroy();
     if (!(result instanceof Refusal)) return void response.writeHead(service === 'lambda' ? 202 : 200).end(JSON.stringify(result));
     response.writeHead(result.status, { 'x-amzn-errortype': result.code }).end(JSON.stringify({ __type: result.code, Message: result.message }));
+  }
+
+  /** CloudFormation speaks XML. */
+  private describeStack(response: ServerResponse) {
+    const action = 'cloudformation:DescribeStacks';
+    this.calls.push(action);
+    const fault = this.interfere(action, {});
+    const tag = (path: string, content: string) =>
+      path.split('/').reduceRight((inner, name) => `<${name}>${inner}</${name}>`, content);
+    if (fault instanceof Refusal) response.writeHead(fault.status).end(tag('ErrorResponse/Error/Code', fault.code));
+    else response.end(tag('DescribeStacksResponse/DescribeStacksResult/Stacks/member/StackStatus', this.stackStatus));
   }
 
   private answer(action: string, input: any, bytes: number): object {

@@ -71,6 +71,7 @@ export class Provider extends Construct {
     const statements = [
       allow(['lakeformation:BatchRevokePermissions', 'lakeformation:ListPermissions', 'lakeformation:RevokePermissions']),
       allow(['glue:GetCatalog', 'glue:GetDatabase', 'glue:GetTable', 'glue:GetTables'], arns.database(name, ['*'])),
+      allow(['cloudformation:DescribeStacks'], [this.stack.stackId]),
       ...isWhole ? [allow(['lakeformation:GrantPermissions']), allow(['glue:UpdateDatabase'], arns.database(name))] : [],
     ];
     for (const statement of statements) this.role.addToPrincipalPolicy(statement);
