@@ -43,3 +43,6 @@ export const DIRECT_MARKER = { version: VERSION };
 
 /** The key in a grant's `Metadata` that holds the marker and the `target` of the imported link that it is on. */
 export const IMPORTED_LINK_KEY = 'cdk-lakeformation-links:link';
+
+/** On an adopted grant: its `TagKey` and `TagValues` as they are deployed, where that is not in lower case. */
+export const TAG_CASE_KEY = 'cdk-lakeformation-links:tag-case';

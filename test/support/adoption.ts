@@ -44,9 +44,9 @@ export function synthesizeStacks(code: string, amend: (stack: Stack) => unknown 
 export function synthesizeInPlace(code: string, templateFile: string, env?: Environment) {
   const stack = new Stack(newApp(), 'Existing', { env });
   const included = new CfnInclude(stack, 'Template', { templateFile });
-  for (const Adopted of Object.values(classesIn(code))) {
+  for (const [name, Adopted] of Object.entries(classesIn(code))) {
     for (const id of Adopted.LOGICAL_IDS) included.node.tryRemoveChild(id);
-    new Adopted(stack, 'Lake');
+    new Adopted(stack, name);
   }
   return { template: templateOf(stack), assembly: synthesize(stack).directory };
 }

@@ -4,6 +4,7 @@ import { grantRefusal, linkRefusal } from './refusals';
 import { asWritten, differences, entryOf, grantProperties, WRITTEN_OWN_ACCOUNT, writtenResource } from './written';
 import {
   CatalogObject, compare, isKnown, isLiteral, isLogicalId, LINK_MARKER_KEY, linkProperties, listOf, resourceProperty,
+  TAG_CASE_KEY,
 } from '../../catalog';
 import { Grant, KnownGrant, Lake, Link, Resource } from '../model';
 import { GLUE_KEYS, readGrantObject } from '../readers';
@@ -15,7 +16,7 @@ const KEPT_ATTRIBUTES = ['Type', 'Properties', 'Metadata', 'DependsOn', 'Deletio
 const REMOVAL_POLICIES = new Map<unknown, string | undefined>([
   [undefined, undefined], ['Delete', 'DESTROY'], ['Retain', 'RETAIN'], ['RetainExceptOnCreate', 'RETAIN_ON_UPDATE_OR_DELETE'],
 ]);
-const UNSETTLED = 'the template does not settle its shape';
+export const UNSETTLED = 'the template does not settle its shape';
 const CANNOT_SAY = 'CloudFormation cannot say it, as with a condition or a saved LF-Tag expression, or the reader was '
   + 'not shown it';
 const CODE_IN_TEXT = /[$#]\{Token\[|\\u0000|"(__proto__|\$jsii\.[^"]*|Fn::Transform)":/;
@@ -81,10 +82,6 @@ export function adoptLink(link: Link & Resource, lake: Lake): AdoptedLink | stri
 }
 
 export function adoptGrant(grant: Grant & Resource, lake: Lake): AdoptedGrant | string {
-  if (grant.legacy) {
-    return 'it is an AWS::LakeFormation::Permissions, and a logical ID cannot change its type. '
-      + 'Deploy it with DeletionPolicy: Retain, remove it and deploy again, then adopt it from a snapshot';
-  }
   const raw = entryOf(grant).Properties;
   const written = asWritten(raw);
   const obstacle = entryObstacle(grant);
@@ -99,16 +96,34 @@ export function adoptGrant(grant: Grant & Resource, lake: Lake): AdoptedGrant | 
     Catalog: dig(written, 'Catalog'),
     ...dig(written, 'PermissionsWithGrantOption') ? {} : { PermissionsWithGrantOption: undefined },
   };
-  const refusal = codeObstacle(grant, object, principal, lake) ?? respelling(differences(ours, written));
+  const refusal = codeObstacle(grant, object, principal, lake) ?? respelling(differences(ours, withFoldedTags(written)));
   if (refusal) return refusal;
 
   const adopted = { site: grant, object, principal, ...keptAttributes(grant) };
   if (ours.Catalog !== undefined) adopted.overrides.push([['Properties', 'Catalog'], dig(raw, 'Catalog')]);
+  const tags = [dig(raw, 'Resource', 'LFTag') ?? dig(raw, 'Resource', 'LFTagPolicy', 'Expression') ?? []].flat();
+  if (differences(withFoldedTags(written), written).length > 0) {
+    const texts = (tag: unknown): unknown[] => [dig(tag, 'TagValues')].flat().filter((each) => typeof each === 'string');
+    adopted.metadata.set(TAG_CASE_KEY, tags.map((tag) => ({ TagKey: dig(tag, 'TagKey'), TagValues: texts(tag) })));
+  }
   return adopted;
 }
 
+/** Properties with their tags in lower case, as Lake Formation stores them. A key that is a function is left alone. */
+function withFoldedTags(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withFoldedTags);
+  if (!isObject(value)) return value;
+  const { TagKey, TagValues } = value;
+  const fold = (text: unknown): unknown => typeof text === 'string' && isLiteral(text) ? text.toLowerCase() : text;
+  return typeof TagKey === 'string' && isLiteral(TagKey) && Array.isArray(TagValues)
+    ? { ...value, TagKey: fold(TagKey), TagValues: TagValues.map(fold) }
+    : Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withFoldedTags(item)]));
+}
+
 /** Why no call of the constructs makes this grant, with its object and principal as they are written. */
-function codeObstacle(grant: KnownGrant, object: CatalogObject, principal: string, lake: Lake): string | undefined {
+export function codeObstacle(
+  grant: KnownGrant, object: CatalogObject, principal: string, lake: Lake,
+): string | undefined {
   const obstacle = grantRefusal(grant, lake) ?? tagObstacle(object);
   if (obstacle || principalCode(principal)) return obstacle;
   return 'its principal is not spelled as the constructs spell it, and a new spelling would replace it';
@@ -122,7 +137,7 @@ function respelling(paths: readonly string[][]): string | undefined {
     + 'and any change to a grant revokes it and grants it again';
 }
 
-function entryObstacle(site: Resource): string | undefined {
+export function entryObstacle(site: Resource): string | undefined {
   const { template, logicalId } = site.origin;
   const entry = entryOf(site);
   const text = JSON.stringify(entry);
@@ -147,7 +162,7 @@ function tagObstacle({ kind, tags = [] }: CatalogObject): string | undefined {
   return isKept ? undefined : 'its tag keys cannot be the keys of a map, in their order';
 }
 
-function keptAttributes(site: Resource): Amendments & { readonly removalPolicy?: string } {
+export function keptAttributes(site: Resource): Amendments & { readonly removalPolicy?: string } {
   const { Metadata, DeletionPolicy } = entryOf(site);
   const metadata = Object.entries(isObject(Metadata) ? Metadata : {}).filter(([key]) => key !== 'aws:cdk:path' && key !== LINK_MARKER_KEY);
   return { overrides: [], metadata: new Map(metadata), removalPolicy: REMOVAL_POLICIES.get(DeletionPolicy) };

@@ -1,6 +1,6 @@
 import { CatalogObject, Located, Place } from '../../catalog';
 import { Finding } from '../findings';
-import { DataFilter, Grant, KnownGrant, Link, RegisteredLocation, Tag, TagAssociation } from '../model';
+import { DataFilter, Grant, KnownGrant, Link, RegisteredLocation, Resource, Tag, TagAssociation } from '../model';
 import { TemplateSource } from '../template';
 
 /** What is set on a resource's L1, beyond what its construct can say. */
@@ -28,6 +28,8 @@ export interface AdoptedGrant extends Adopted<KnownGrant> {
   readonly principal: string;
   /** The link of the same unit that it is on. */
   readonly link?: AdoptedLink;
+  /** Set on a grant that is imported in place of legacy ones. Its site is then all of those, merged. */
+  readonly successor?: { readonly logicalId: string; readonly replaces: ReadonlyArray<Grant & Resource> };
 }
 
 /** What CloudFormation can import beside links and grants. An association has one tag, and at most one column. */
@@ -58,9 +60,20 @@ export interface Unit {
   readonly place: Place;
   /** The template that holds its members now. A unit without one is read from an account, and must be imported. */
   readonly source?: TemplateSource;
+  /** Set on a unit that is imported into its template's stack, in place of legacy grants. */
+  readonly legacy?: {
+    readonly logicalIds: readonly string[];
+    /** The resources and outputs that wait for one of them or refer to it. */
+    readonly dependents: readonly string[];
+  };
   readonly links: readonly AdoptedLink[];
   readonly definitions: readonly AdoptedDefinition[];
   readonly grants: readonly AdoptedGrant[];
+}
+
+/** Whether its members enter their stack by `cdk import`. */
+export function isImported({ source, legacy }: Unit): boolean {
+  return source === undefined || legacy !== undefined;
 }
 
 export function membersOf({ links, definitions, grants }: Unit): Member[] {

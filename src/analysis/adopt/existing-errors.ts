@@ -1,7 +1,7 @@
-import { Adoption, Member, membersOf, Unit } from './adoption';
+import { Adoption, isImported, Member, membersOf, Unit } from './adoption';
 import { definitionEntry } from './definitions';
 import { importedLogicalId } from './import-mapping';
-import { entryOf, grantProperties } from './written';
+import { asExpressions, entryOf, grantProperties } from './written';
 import { LINK_MARKER_KEY, linkProperties, writeLinkMarker } from '../../catalog';
 import { check } from '../check';
 import { Finding, isAcknowledgedInTemplate, NAMESPACE } from '../findings';
@@ -15,7 +15,7 @@ import { dig, isObject, JsonObject, mapSources, section, TemplateSource, TYPES }
  */
 export function acknowledgeExistingErrors(sources: readonly TemplateSource[], units: readonly Unit[]): Pick<Adoption, 'acknowledged' | 'outstanding'> {
   const members = new Map(units.flatMap((unit) => membersOf(unit)
-    .map((member) => [unit.source ? siteKey(member.site) : `${unit.name}\n${importedLogicalId(member)}`, member])));
+    .map((member) => [predictedKeyOf(unit, member), member])));
   const memberAt = (site?: Site): Member | undefined => site && members.get(siteKey(site));
 
   const [acknowledged, outstanding]: Finding[][] = [[], []];
@@ -29,6 +29,10 @@ export function acknowledgeExistingErrors(sources: readonly TemplateSource[], un
   return { acknowledged, outstanding };
 }
 
+function predictedKeyOf(unit: Unit, member: Member): string {
+  return isImported(unit) ? `${unit.source?.file ?? unit.name}\n${importedLogicalId(member)}` : siteKey(member.site);
+}
+
 function acknowledge({ metadata }: Member, rule: string): void {
   const id = `${NAMESPACE}::${rule}`;
   const earlier = [dig(metadata.get('lakelinks'), 'acknowledge') ?? []].flat().filter((entry) => dig(entry, 'id') !== id);
@@ -37,10 +41,10 @@ function acknowledge({ metadata }: Member, rule: string): void {
 
 /** The templates as they will be: an adopted link is judged as one of ours, and an account's stacks hold only what is adopted. */
 function predictedSources(sources: readonly TemplateSource[], units: readonly Unit[]): TemplateSource[] {
-  const unitsBySource = new Map(units.map((unit) => [unit.source, unit]));
+  const unitsBySource = new Map(units.filter(({ legacy }) => !legacy).map((unit) => [unit.source, unit]));
   const predict = (source: TemplateSource): Partial<TemplateSource> => {
     const links = unitsBySource.get(source)?.links ?? [];
-    const Resources = { ...section(source, 'Resources'), ...Object.fromEntries(links.map(entryFor)) };
+    const Resources = { ...resourcesOnceImported(source, units), ...Object.fromEntries(links.map(entryFor)) };
     return { body: { ...source.body as JsonObject, Resources } };
   };
   const imported = units.filter(({ source }) => !source).map((unit) =>
@@ -48,11 +52,22 @@ function predictedSources(sources: readonly TemplateSource[], units: readonly Un
   return [...mapSources(sources, predict), ...imported];
 }
 
+/** A template's resources, with the grants of these units in place of the legacy ones. */
+export function resourcesOnceImported(source: TemplateSource, units: readonly Unit[]): JsonObject {
+  const own = units.filter((unit) => unit.legacy && unit.source === source);
+  const gone = new Set(own.flatMap(({ legacy }) => legacy?.logicalIds ?? []));
+  return Object.fromEntries([
+    ...Object.entries(section(source, 'Resources')).filter(([id]) => !gone.has(id)),
+    ...own.flatMap(membersOf).map(entryFor),
+  ]);
+}
+
 function entryFor(member: Member): [logicalId: string, entry: JsonObject] {
   if ('kind' in member) return [importedLogicalId(member), definitionEntry(member)];
   if ('principal' in member) {
-    const Properties = grantProperties(member.principal, member.object, member.site);
-    return [importedLogicalId(member), { Type: TYPES.grant, Properties }];
+    const Properties = asExpressions(grantProperties(member.principal, member.object, member.site));
+    const Metadata = Object.fromEntries(member.metadata);
+    return [importedLogicalId(member), { Type: TYPES.grant, Properties, Metadata }];
   }
   const { site, object, target, targetRegion } = member;
   const unmarked = { linkGrantsManagedElsewhere: false, targetGrantsManagedElsewhere: false };

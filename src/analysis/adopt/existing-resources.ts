@@ -52,6 +52,8 @@ export class ExistingResources {
       for (const { at, related = at } of rule.check(lake)) {
         // An account's own grants are judged apart from any template's.
         if (isResource(at) !== isResource(related) || mayDeployApart(at, related)) continue;
+        // Legacy grants are merged, or refused together.
+        if (rule === duplicateGrant && [at, related].every((site) => 'legacy' in site && site.legacy)) continue;
         // The wider grant is sound in itself.
         const sites = rule === restrictionOverridden ? [at] : [at, related];
         for (const site of sites) remember(this.conflicts, siteKey(site), () => reason);

@@ -2,7 +2,8 @@ import { AdoptedDefinition, Member, membersOf, Unit } from './adoption';
 import { definitionEntry } from './definitions';
 import { writtenResource } from './written';
 import {
-  definitionKey, grantLogicalId, keyText, linkLogicalId, logicalIdFor, objectKey, OWN_ACCOUNT, OWN_REGION, principalKey,
+  definitionKey, display, grantLogicalId, keyText, linkLogicalId, logicalIdFor, mapObject, objectKey, OWN_ACCOUNT,
+  OWN_REGION, principalKey,
 } from '../../catalog';
 import { dig, JsonObject } from '../template';
 
@@ -32,8 +33,14 @@ export function importMappingOf(unit: Unit): Record<string, object> {
   return Object.fromEntries(membersOf(unit).map((member) => [importedLogicalId(member), identifierOf(member)]));
 }
 
+/** What only the deployed stack knows, as the mapping writes it: `${Analyst}` for a role's generated name. */
+export function blanksInMapping(unit: Unit): string[] {
+  return unit.legacy ? [...new Set(JSON.stringify(importMappingOf(unit)).match(/\$\{.*?\}/g))].sort() : [];
+}
+
 /** The ID that the constructs give by themselves, so that the code can later be reshaped freely. */
 export function importedLogicalId(member: Member): string {
+  if ('principal' in member && member.successor) return member.successor.logicalId;
   const { account, region } = member.site.place;
   const own = (key: readonly string[]): string[] =>
     key.map((part) => part.replaceAll(account, OWN_ACCOUNT).replaceAll(region, OWN_REGION));
@@ -62,9 +69,10 @@ function identifierOf(member: Member): object {
   const { site } = member;
   const { catalogId, database, table } = site.object;
   if ('target' in site) return table === undefined ? { DatabaseName: database } : { CatalogId: catalogId, DatabaseName: database, Name: table };
+  const shown = mapObject(site.object, display, (list) => list.map(display));
   return {
-    PrincipalIdentifier: JSON.stringify({ DataLakePrincipalIdentifier: site.principal.identifier }),
-    ResourceIdentifier: resourceIdentifier(writtenResource(site.object), IDENTIFIER_KINDS),
+    PrincipalIdentifier: JSON.stringify({ DataLakePrincipalIdentifier: display(site.principal.identifier) }),
+    ResourceIdentifier: resourceIdentifier(writtenResource(shown), IDENTIFIER_KINDS),
   };
 }
 

@@ -1,17 +1,18 @@
 import * as path from 'node:path';
 import { adoptGrant, adoptLink, importGrant, importLink } from './adopt-resource';
-import { AdoptedLink, Adoption, Candidate, Definition, Member, NotAdopted, Unit } from './adoption';
+import { AdoptedGrant, AdoptedLink, Adoption, Candidate, Definition, Member, NotAdopted, Unit } from './adoption';
 import { Names } from './code/names';
 import { definitionsIn, importDefinition, keyOfDefinition } from './definitions';
 import { acknowledgeExistingErrors } from './existing-errors';
 import { ExistingResources } from './existing-resources';
+import { replaceLegacyGrants } from './legacy';
 import { contentKeyOf } from './proof/comparables';
 import { scopeOf } from './scope';
 import { entryOf } from './written';
 import { groupBy, keyText, Match, objectKey, ownerOf, pascalCase, uniqueBy } from '../../catalog';
-import { fileOf, Grant, idOf, isResource, Lake, Link, Site, siteKey } from '../model';
+import { fileOf, Grant, idOf, isResource, Lake, Link, Resource, Site, siteKey } from '../model';
 import { AccountSource, Inputs, readLake } from '../readers';
-import { TemplateSource } from '../template';
+import { dependenciesOf, dig, section, TemplateSource } from '../template';
 import { isMadeHere } from '../wording';
 
 type Outcome = Member | NotAdopted;
@@ -34,12 +35,14 @@ export function planAdoption({ templates, accounts }: Inputs, databases: readonl
   const isInScope = scopeOf(lake, databases);
   const judged = <T extends Candidate>(sites: readonly T[], by: (site: T) => Outcome): Outcome[] =>
     sites.map((site) => isInScope(site) ? by(site) : passOver(site, 'it is outside --database'));
-  const ofGrants = judged([...lake.links, ...lake.grants], (site) => judge(site, lake, existing));
+  const successors = replaceLegacyGrants(lake);
+  const ofGrants = judged([...lake.links, ...lake.grants], (site) => judge(site, lake, existing, successors));
   // Tags, filters, locations and associations are adopted only from accounts. In a template they work as they are.
   const live = definitionsIn(lake).filter(isLive);
   const ofOthers = [...groupBy(live, (site) => keyText([fileOf(site)], keyOfDefinition(site))).values()]
     .flatMap((all) => judged([all[0]], () => judgeDefinition(all, existing, accounts)));
-  const members = [...ofGrants, ...ofOthers].filter((outcome): outcome is Member => !isNotAdopted(outcome));
+  const members = [...new Set([...ofGrants, ...ofOthers])]
+    .filter((outcome): outcome is Member => !isNotAdopted(outcome));
   const left = [
     ...uniqueBy(ofGrants.filter(isNotAdopted), ({ site }) => siteKey(site)),
     ...ofOthers.filter(isNotAdopted),
@@ -50,7 +53,7 @@ export function planAdoption({ templates, accounts }: Inputs, databases: readonl
   const units = [...groupBy(members, ({ site }) => fileOf(site)).values()].flatMap((group) => {
     const [{ site }] = group;
     return isResource(site)
-      ? [templateUnit(site.origin.template.source, group, lake, names)]
+      ? templateUnits(site.origin.template.source, group, lake, names)
       : liveUnits(group, lake, names, suffix);
   });
   const count = (type: string): number => lake.declared.filter((each) => isLive(each) && each.type === type).length;
@@ -70,10 +73,18 @@ function passOver(site: Candidate, reason: string): NotAdopted {
   return { site, reason, isSettled: true };
 }
 
-function judge(site: Link | Grant, lake: Lake, existing: ExistingResources): Outcome {
+function judge(
+  site: Link | Grant, lake: Lake, existing: ExistingResources, successors: ReadonlyMap<Site, AdoptedGrant | string>,
+): Outcome {
   if (isMadeHere(site)) return passOver(site, "it is made by this library's constructs");
   if ('principal' in site && site.isImplicit) {
     return passOver(site, 'a creator or an administrator holds it without a grant');
+  }
+  const successor = successors.get(site);
+  if (successor) {
+    const merged = typeof successor === 'string' ? [] : successor.successor?.replaces ?? [];
+    const conflict = merged.map((each) => existing.conflicts.get(siteKey(each))).find(Boolean);
+    return outcomeOf(site, 'different', successor, conflict);
   }
   const declared = isResource(site) ? 'different' : existing.isDeclared(site);
   return outcomeOf(site, declared, restate(site, lake), existing.conflicts.get(siteKey(site)));
@@ -119,18 +130,54 @@ function unitOf(name: string, members: readonly Member[], lake: Lake): Unit {
   return { name, place: members[0].site.place, links, definitions, grants };
 }
 
-function templateUnit(source: TemplateSource, members: readonly Member[], lake: Lake, names: Names): Unit {
-  const name = names.ofClass(source.stackName ?? path.basename(source.file).replace(/\..*$/, ''), 'Lake');
-  const unit = { ...unitOf(name, members, lake), source };
-  const adopted = new Set<unknown>(members.map(({ site }) => idOf(site)));
-  for (const member of [...unit.links, ...unit.grants]) {
-    const awaited = isResource(member.site) ? [entryOf(member.site).DependsOn ?? []].flat() : [];
+function replacedBy(member: Member): readonly Resource[] {
+  return 'principal' in member ? member.successor?.replaces ?? [] : [];
+}
+
+function legacyIdsOf(members: readonly Member[]): string[] {
+  return [...new Set(members.flatMap(replacedBy).map(({ origin }) => origin.logicalId))];
+}
+
+/** An import allows no other change, so what replaces legacy grants is apart from what keeps its logical ID. */
+function templateUnits(source: TemplateSource, members: readonly Member[], lake: Lake, names: Names): Unit[] {
+  const words = source.stackName ?? path.basename(source.file).replace(/\..*$/, '');
+  const kept = members.filter((member) => replacedBy(member).length === 0);
+  const imported = inParts(members.filter((member) => replacedBy(member).length > 0)).map((part, index): Unit => {
+    const name = names.ofClass(words, index > 0 ? `GrantsPart${index + 1}` : 'Grants');
+    const logicalIds = legacyIdsOf(part);
+    return { ...unitOf(name, part, lake), source, legacy: { logicalIds, dependents: dependentsOf(logicalIds, source) } };
+  });
+  const inPlace = kept.length > 0 ? [{ ...unitOf(names.ofClass(words, 'Lake'), kept, lake), source }] : [];
+  const gone = new Set<unknown>(legacyIdsOf(members));
+  for (const unit of [...imported, ...inPlace]) keepDependencies(unit, gone);
+  return [...imported, ...inPlace];
+}
+
+function dependentsOf(logicalIds: readonly string[], source: TemplateSource): string[] {
+  const outputs = Object.entries(section(source, 'Outputs'))
+    .map(([id, output]): [string, unknown] => [id, { Properties: { Value: dig(output, 'Value') } }]);
+  return [...Object.entries(section(source, 'Resources')), ...outputs]
+    .filter(([id, entry]) => !logicalIds.includes(id) && dependenciesOf(entry).some((each) => logicalIds.includes(each)))
+    .map(([id]) => id);
+}
+
+/** @param gone the logical IDs that leave the template */
+function keepDependencies({ links, grants }: Unit, gone: ReadonlySet<unknown>): void {
+  const adopted = new Set<unknown>([...links, ...grants].map(({ site }) => idOf(site)));
+  for (const member of [...links, ...grants]) {
+    const awaited = [member.site, ...replacedBy(member)]
+      .flatMap((site) => isResource(site) ? [entryOf(site).DependsOn ?? []].flat() : []).filter((id) => !gone.has(id));
     // The constructs put grants after their links and in a line, but know nothing of what else a resource waits for.
     if (awaited.every((id) => 'principal' in member && adopted.has(id))) continue;
     const link = 'principal' in member && member.link && idOf(member.link.site);
     member.overrides.push([['DependsOn'], [...new Set([...awaited, ...link ? [link] : []])]]);
   }
-  return unit;
+}
+
+/** One import takes only so many resources. */
+function inParts(members: readonly Member[]): Member[][] {
+  return Array.from({ length: Math.ceil(members.length / MAX_IMPORTED) },
+    (_, index) => members.slice(index * MAX_IMPORTED, (index + 1) * MAX_IMPORTED));
 }
 
 /** Each thing comes after all that it names, so that a stack waits only for earlier ones. */
@@ -143,15 +190,11 @@ function orderOf(member: Member): string {
     : keyText(['2', member.key, '1'], keyOfDefinition(member.site));
 }
 
-/** One import takes only so many resources, so a large account becomes several stacks. */
+/** A large account becomes several stacks. */
 function liveUnits(members: readonly Member[], lake: Lake, names: Names, suffix: string): Unit[] {
   const { account, region } = members[0].site.place;
   const sorted = members.map((member) => ({ member, key: orderOf(member) }))
     .sort((a, b) => a.key < b.key ? -1 : 1).map(({ member }) => member);
-  const count = Math.ceil(sorted.length / MAX_IMPORTED);
-  return Array.from({ length: count }, (_, index) => unitOf(
-    names.ofClass(`Lake ${account} ${region}`, index > 0 ? `${suffix}Part${index + 1}` : suffix),
-    sorted.slice(index * MAX_IMPORTED, (index + 1) * MAX_IMPORTED),
-    lake,
-  ));
+  return inParts(sorted).map((part, index) =>
+    unitOf(names.ofClass(`Lake ${account} ${region}`, index > 0 ? `${suffix}Part${index + 1}` : suffix), part, lake));
 }

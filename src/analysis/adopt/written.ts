@@ -49,3 +49,11 @@ export function differences(ours: unknown, theirs: unknown, path: string[] = [])
   if (!isObject(ours) || !isObject(theirs)) return isDeepStrictEqual(ours, theirs) ? [] : [path];
   return [...new Set([...Object.keys(theirs), ...Object.keys(ours)])].flatMap((key) => differences(dig(ours, key), dig(theirs, key), [...path, key]));
 }
+
+/** The reverse of `asWritten`. */
+export function asExpressions(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(asExpressions);
+  if (typeof value === 'string') return expressionOf(value);
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, asExpressions(item)]));
+}

@@ -6,3 +6,4 @@ export * from './simulation/items';
 export * from './simulation/unplanned-changes';
 export * from './steps/series';
 export { describeSeries } from './steps/describe-series';
+export { IMPORTED_GRANT_PREFIX } from './hazards/legacy-grants';

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import * as path from 'node:path';
 import {
-  classOf, importMappingOf, planAdoption, printPython, printTypeScript, proveUnchanged,
+  classOf, importMappingOf, isImported, planAdoption, printPython, printTypeScript, proveUnchanged,
 } from '../../analysis/adopt';
 import { Inputs } from '../../analysis/readers';
 import { TemplateSource } from '../../analysis/template';
@@ -31,7 +31,7 @@ Writes existing links, grants, tags, filters and locations as code for this libr
 An input is a snapshot from "lakelinks verify", the JSON of "aws lakeformation list-permissions",
 a template, a cloud assembly, a folder of templates, or - for standard input.
 A template's resources keep their logical IDs, and the code still refers to its parameters.
-An account's resources get a mapping for "cdk import".
+An account's resources, and grants of the legacy AWS::LakeFormation::Permissions, get a mapping for "cdk import".
 Once the code is in an app, --check compares the synthesized app with the same inputs.
 
 ${describeOptions(OPTIONS)}
@@ -70,7 +70,7 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
   if (units.length > 0) {
     writeFolder(folder, new Map([
       [language.file, language.print(units.map(classOf))],
-      ...units.filter(({ source }) => !source)
+      ...units.filter(isImported)
         .map((unit) => [`${unit.name}.import.json`, jsonText(importMappingOf(unit))] as const),
       [REPORT_FILE, renderAdoption(adoption, written)],
     ]));

@@ -1,7 +1,8 @@
 import * as path from 'node:path';
 import { counted } from './formatting';
 import {
-  Adoption, Candidate, describeCandidate, Difference, membersOf, NotAdopted, nounOf, NOUNS, Proof, Unit,
+  Adoption, blanksInMapping, Candidate, describeCandidate, Difference, membersOf, NotAdopted, nounOf, NOUNS, Proof,
+  Unit,
 } from '../../analysis/adopt';
 import { Finding } from '../../analysis/findings';
 import { fileOf, idOf, isResource, isShare } from '../../analysis/model';
@@ -72,7 +73,8 @@ export function renderProof({ differences, compared, unused, unrelated }: Proof,
   return paragraphs([
     lines,
     [
-      ...unused.map(({ name, source }) => `Not compared: ${name}, since the app has no stack for ${source?.file}.`),
+      ...unused.map(({ name, source, legacy }) => `Not compared: ${name}, since the app has no stack for `
+        + `${source?.file}${legacy ? ' without its legacy grants' : ''}.`),
       ...unrelated.map(({ file }) => `Not compared: ${file}, which holds nothing of Lake Formation.`),
     ],
     verdict,
@@ -109,7 +111,25 @@ function summaryOf({ units, left, named: { databases, tables } }: Adoption): str
 }
 
 function stepsFor(unit: Unit, folder: string): string[] {
-  const { name, place, source } = unit;
+  const { name, place, source, legacy } = unit;
+  const mapping = shellWord(asPath(path.join(folder, `${name}.import.json`)));
+  if (source && legacy) {
+    const blanks = blanksInMapping(unit);
+    const { logicalIds, dependents } = legacy;
+    const stack = source.stackName === undefined ? '<stack>' : shellWord(source.stackName);
+    return [
+      `${name} is a construct with ${contentsOf([unit])}, in place of ${counted(logicalIds.length, 'legacy grant')} `
+        + `of ${source.file}.`,
+      '  Take these steps in that stack, before you add any other construct of this file to it. None revokes access.',
+      '  1. Give each resource in its LOGICAL_IDS "DeletionPolicy: Retain", and deploy. Without this, step 2 revokes.',
+      '  2. Take those resources out, and deploy. The grants stay live.',
+      ...dependents.length > 0 ? [`     Also take out each DependsOn or reference to them in ${listOf(dependents)}.`] : [],
+      '  3. Add the construct, and run the check below. Then, in place of a deploy, run:',
+      `       cdk import ${stack} --resource-mapping ${mapping}`,
+      ...blanks.length > 0 ? [`     First replace ${listOf(blanks)} in that file, with what is deployed.`] : [],
+      '  4. Change removalPolicy in the code to DESTROY, and deploy.',
+    ];
+  }
   if (source) {
     return [
       `${name} is a construct with ${contentsOf([unit])} of ${source.file}.`,
@@ -117,7 +137,6 @@ function stepsFor(unit: Unit, folder: string): string[] {
       '  2. Run the check below, and then "cdk diff". It must show no link or grant removed or replaced.',
     ];
   }
-  const mapping = shellWord(asPath(path.join(folder, `${name}.import.json`)));
   return [
     `${name} is a construct with ${contentsOf([unit])} of ${place.account} in ${place.region}.`,
     '  1. If a stack already holds any of them, run adopt again with its template as a further input.',

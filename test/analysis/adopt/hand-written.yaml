@@ -1,6 +1,8 @@
 Parameters:
   Producer: { Type: String }
   Stage: { Type: String }
+Conditions:
+  IsProd: !Equals [!Ref Stage, prod]
 Resources:
   Settings:
     Type: AWS::LakeFormation::DataLakeSettings
@@ -57,6 +59,7 @@ Resources:
   Legacy:
     Type: AWS::LakeFormation::Permissions
     DependsOn: WritesEvents
+    Condition: IsProd
     Properties:
       DataLakePrincipal: { DataLakePrincipalIdentifier: !Sub 'arn:${AWS::Partition}:iam::${AWS::AccountId}:role/janitor' }
       Resource: { DatabaseResource: { Name: !Ref SalesLink } }

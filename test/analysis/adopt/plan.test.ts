@@ -21,7 +21,7 @@ const templateWith = (Resources: object) => fileWith('lake.json', {
 });
 
 test.each<[string, object, RegExp]>([
-  ['a legacy grant', { Type: 'AWS::LakeFormation::Permissions', Properties: {} }, /cannot change its type/],
+  ['an empty legacy grant', { Type: 'AWS::LakeFormation::Permissions', Properties: {} }, /does not settle/],
   ['a condition', { ...reads, Condition: 'On' }, /depends on a condition/],
   ['an Fn::If', grantResource({ 'Fn::If': ['On', analyst, roleArn('b')] }, orders, ['SELECT']), /depends on a condition/],
   ['permissions from a parameter', grantResource(analyst, orders, { Ref: 'Value' }), /does not settle/],

@@ -7,7 +7,8 @@ import { principalCode, valueCode, wordsOf } from './values';
 import { CatalogObject, databaseOf, groupBy, isLiteral, parsePrincipal } from '../../../catalog';
 import { idOf, isShare } from '../../model';
 import { shortNameOf } from '../../wording';
-import { AdoptedGrant, AdoptedLink, Member, Unit } from '../adoption';
+import { AdoptedGrant, AdoptedLink, isImported, Member, Unit } from '../adoption';
+import { importedLogicalId } from '../import-mapping';
 import { WRITTEN_OWN_ACCOUNT } from '../written';
 
 const SHARE_MARK = 'SHARE: this principal is outside the account, so these grants let data leave it.';
@@ -19,6 +20,10 @@ export function classOf(unit: Unit): ClassCode {
   if (!unit.source) {
     const env = { environment: `aws://${place.account}/${place.region}`, refusal: `Set the stack's env to account ${place.account} and Region ${place.region}.` };
     return { name, paragraphs, env, summary: 'These exist already. Add this to a deployed stack of its own, and run "cdk import" before the next deploy.' };
+  }
+  if (unit.legacy) {
+    const summary = 'Import this in place of the legacy grants in LOGICAL_IDS, once they are retained and removed.';
+    return { name, paragraphs, logicalIds: unit.legacy.logicalIds, summary };
   }
   const logicalIds = [...unit.links, ...unit.grants].map(({ site }) => shortNameOf(site));
   return { name, paragraphs, logicalIds, summary: 'Add this to the stack that holds LOGICAL_IDS now, in place of those resources. Moving them revokes them.' };
@@ -32,12 +37,12 @@ class Body {
   private readonly isImported: boolean;
 
   constructor(private readonly unit: Unit) {
-    this.isImported = unit.source === undefined;
+    this.isImported = isImported(unit);
   }
 
   public paragraphs(): Statement[][] {
     // An existing logical ID takes less code in a grant set.
-    const readers = this.isImported ? findReadCalls(this.unit) : [];
+    const readers = this.unit.source ? [] : findReadCalls(this.unit);
     const served = new Set(readers.flatMap(({ grants }) => grants));
     const rest = this.unit.grants.filter((grant) => !served.has(grant));
     const links = this.unit.links.flatMap((link) => this.link(link));
@@ -61,7 +66,9 @@ class Body {
   }
 
   /** What keeps a resource the one that its stack has deployed. */
-  private identity({ site, removalPolicy }: Member): Props {
+  private identity(adopted: Member): Props {
+    const { site, removalPolicy } = adopted;
+    if (this.unit.legacy) return { logicalId: importedLogicalId(adopted) };
     return this.isImported
       ? {}
       : { logicalId: idOf(site), removalPolicy: removalPolicy && named(`RemovalPolicy.${removalPolicy}`) };
@@ -117,7 +124,7 @@ class Body {
       ...this.identity(grant),
     });
     if (grant.overrides.length + grant.metadata.size === 0) return [{ code }];
-    const variable = this.names.ofVariable(this.isImported ? 'flagged' : shortNameOf(grant.site), 'Resource');
+    const variable = this.names.ofVariable(this.unit.source ? shortNameOf(grant.site) : 'flagged', 'Resource');
     return [{ variable, code: call(member(code, 'cfnResourceFor'), [resource]) }, ...amend(named(variable), grant)];
   }
 
@@ -130,7 +137,7 @@ class Body {
 
   private resource(object: CatalogObject, region?: string): Code {
     const { catalogId, database = '', table = '', columns, tags = [] } = object;
-    const isOwn = catalogId === WRITTEN_OWN_ACCOUNT || (this.isImported && catalogId === this.unit.place.account);
+    const isOwn = catalogId === WRITTEN_OWN_ACCOUNT || (!this.unit.source && catalogId === this.unit.place.account);
     const place = { catalogId: isOwn ? undefined : valueCode(catalogId), region: region && valueCode(region) };
     const inDatabase = (): Code => this.declare(this.databases, call(named('LakeDatabase.named'), [valueCode(database)], place), wordsOf(database), 'Database');
     const inTable = (): Code => call(member(inDatabase(), 'table'), [valueCode(table)]);

@@ -2,10 +2,13 @@ import { Difference } from './difference';
 import { listOf, withoutLabels } from '../../../catalog';
 import { align, AlignedSource, Diff, diff, Side } from '../../diff';
 import { idOf } from '../../model';
-import { section, Template, TemplateSet, TemplateSource } from '../../template';
+import { JsonObject, mapSources, section, Template, TemplateSet, TemplateSource } from '../../template';
 import { describeRight, labelOfSubject, labelWithAccount } from '../../wording';
 import { membersOf, Unit } from '../adoption';
 import { describeCandidate } from '../describe-candidate';
+import { resourcesOnceImported } from '../existing-errors';
+import { importedLogicalId } from '../import-mapping';
+import { successorIdOf } from '../legacy';
 import { differences } from '../written';
 
 /** By each stack of the inputs, the app's stack that is to be deployed over it. */
@@ -35,8 +38,8 @@ function likenessOf(old: TemplateSource, now: TemplateSource): number {
   if (differ('account') || differ('region') || differ('stackName')) return 0;
   if (old.stackName !== undefined && now.stackName !== undefined) return Number.MAX_SAFE_INTEGER;
   const resources = section(now, 'Resources');
-  return Object.keys(section(old, 'Resources'))
-    .filter((id) => id !== 'CDKMetadata' && Object.hasOwn(resources, id)).length;
+  const isKept = (id: string): boolean => Object.hasOwn(resources, id) || Object.hasOwn(resources, successorIdOf(id));
+  return Object.keys(section(old, 'Resources')).filter((id) => id !== 'CDKMetadata' && isKept(id)).length;
 }
 
 /** Deploys each successor over its stack, as `diff` does. Anything that it remarks on is a difference. */
@@ -46,12 +49,21 @@ export function againstTemplates(
   if (successors.size === 0) return [];
   const names = new Map([...successors].flatMap((pair) =>
     pair.map((source) => [source, pair[0].stackName ?? pair[1].stackName ?? pair[1].file])));
-  const [before, after] = [olds, news].map((sources) => ({
+  const onceImported = mapSources(olds, (source) =>
+    ({ body: { ...source.body as JsonObject, Resources: resourcesOnceImported(source, units) } }));
+  const copies = new Map(olds.map((source, index) => [source, onceImported[index]]));
+  for (const [source, copy] of copies) {
+    const name = names.get(source);
+    if (name !== undefined) names.set(copy, name);
+  }
+  const [before, imported, after] = [olds, onceImported, news].map((sources) => ({
     templates: sources.filter((source) => names.has(topOf(source))),
     accounts: [],
     nameOf: (source: TemplateSource): string => names.get(source) ?? source.file,
   }));
-  const { gained, lost, findings } = diff(before, after);
+  const { gained, lost, findings: ofDeploy } = diff(before, after);
+  // Access is compared with the legacy grants themselves, but they leave by an import and not by that deploy.
+  const findings = units.some(({ legacy }) => legacy) ? diff(imported, after).findings : ofDeploy;
   const worded = (kind: 'gain' | 'loss', verb: string) => ({ right, subject }: Diff['gained'][number]): Difference => ({
     kind,
     message: `${labelWithAccount(right.principal)} ${verb} ${describeRight(right)} on ${labelOfSubject(subject)}.`,
@@ -60,7 +72,7 @@ export function againstTemplates(
   return [
     ...gained.map(worded('gain', 'gains')),
     ...lost.map(worded('loss', 'loses')),
-    ...editsTo(units, before, after),
+    ...editsTo(units.map((unit) => ({ ...unit, source: unit.source && copies.get(unit.source) })), imported, after),
     ...findings.map(({ rule, message }): Difference => ({ kind: 'change', message: `[${rule}] ${message}` })),
   ];
 }
@@ -71,8 +83,9 @@ function editsTo(units: readonly Unit[], before: Side, after: Side): Difference[
   return units.flatMap((unit) => {
     const old = olds.find(({ source }) => (source as AlignedSource).original === unit.source);
     const now = news.find(({ source }) => source.file === old?.source.file);
-    return !old ? [] : membersOf(unit).flatMap(({ site }): Difference[] => {
-      const id = idOf(site) ?? '';
+    return !old ? [] : membersOf(unit).flatMap((member): Difference[] => {
+      const { site } = member;
+      const id = unit.legacy ? importedLogicalId(member) : idOf(site) ?? '';
       if (!now || !Object.hasOwn(now.resources, id)) {
         return [{ kind: 'loss', message: `${old.source.file} has no ${id}, which was ${describeCandidate(site)}.` }];
       }

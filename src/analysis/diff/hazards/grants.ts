@@ -1,4 +1,5 @@
 import { Hazard, isDeletedBefore, isRetained, isSameResource, nameItem, removedItems, undoes, whereIs } from './hazard';
+import { awaitedImport, stepsOffLegacy } from './legacy-grants';
 import { ALL_COLUMNS, quote, remainder } from '../../../catalog';
 import { subjectId } from '../../access';
 import { fileOf, Grant, privilegesOf } from '../../model';
@@ -23,6 +24,7 @@ export function* grantHazards(timeline: Timeline): Generator<Hazard> {
     else if (deletedToo) yield undone(old, deletedToo);
   }
   yield* narrowedLegacyGrants(timeline);
+  yield* timeline.news.filter(isGrant).flatMap((now) => awaitedImport(timeline, now));
 }
 
 /** Whether two grants name exactly the same object. Two grants on tag values may have only some values in common. */
@@ -53,11 +55,15 @@ function displaced(timeline: Timeline, old: GrantItem, now: GrantItem): Hazard {
     inTemplate: `Keep the logical ID ${oldId}.`,
   };
   const retain = isRetained(timeline, old) ? '' : `retain it in ${from} and deploy, `;
-  return {
+  const hazard: Hazard = {
     rule: from === to ? 'grant-renamed' : 'grant-moved',
     severity: isRetained(timeline, old) ? 'warning' : 'error',
     at: now.site,
     message: `${describeGrant(now.site)}. ${what}${outcomeOf(timeline, old, now)}.`,
+  };
+  if (old.site.legacy && !now.site.legacy) return { ...hazard, advice: stepsOffLegacy(timeline, old, now) };
+  return {
+    ...hazard,
     advice: canBeKept ? keepId : undefined,
     remedy: { remove: [old] },
     otherwise: canBeKept || now.site.legacy ? undefined

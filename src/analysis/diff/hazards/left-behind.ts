@@ -1,5 +1,6 @@
 import { isGrant, isOnSameResource } from './grants';
 import { Hazard, isSameResource, nameItem, removedItems } from './hazard';
+import { legacyGrantReleased } from './legacy-grants';
 import { groupBy } from '../../../catalog';
 import { siteKey } from '../../model';
 import { describeGrant } from '../../wording';
@@ -21,7 +22,9 @@ export function* leftBehindHazards(timeline: Timeline): Generator<Hazard> {
     if (isTakenOver) continue;
     if (old.kind === 'association') yield keptTag(old, whyOf(timeline, old));
     if (old.kind === 'administrator') yield keptAdministrator(old);
-    if (old.kind === 'grant' && timeline.changeOf(old)?.action !== 'abandon') {
+    if (isGrant(old) && old.site.legacy && timeline.changeOf(old)?.action === 'delete') {
+      yield legacyGrantReleased(old);
+    } else if (old.kind === 'grant' && timeline.changeOf(old)?.action !== 'abandon') {
       yield {
         rule: 'grant-retained',
         severity: 'warning',

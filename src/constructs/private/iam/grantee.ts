@@ -54,6 +54,11 @@ export class Grantee {
     this.stack = definition?.stack ?? (Construct.isConstruct(iamPrincipal) ? Stack.of(iamPrincipal) : undefined);
   }
 
+  /** The same grantee, by another spelling of its ARN. */
+  public spelled(arn: string): Grantee {
+    return arn === this.identifier || this.isAccount ? this : new Grantee(arn, false, undefined, definitionOf(arn));
+  }
+
   public checkFormat(input: Input, stack: Stack): void {
     const principal = this.principal(Symbols.inApp(stack));
     const found = [formatFault(principal), pathFault(principal)].find((each) => each?.isRefused);

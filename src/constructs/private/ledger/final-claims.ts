@@ -1,6 +1,6 @@
 import { Claims } from './claims';
 import { checkClaim } from './grant-checks';
-import { Claim, claimOf, describeClaim } from './grant-request';
+import { Claim, claimOf, describeClaim, granteeOf } from './grant-request';
 import { LedgerEntry } from './ledger-entry';
 import { keyText, remember } from '../../../catalog';
 import { Synthesis } from '../cdk';
@@ -17,7 +17,7 @@ const entriesByKey = registryTable<Map<string, LedgerEntry>>('entries-by-final-k
 /** Gives a request its final values, and repeats on them every check that was made at the call. */
 export function settleClaim(claim: Claim, entry: LedgerEntry): void {
   const input = new Input(claim.asker.node.path);
-  checkStillOneGrantee(input, claim.holder, claim.grantee, entry.best.grantee);
+  checkStillOneGrantee(input, claim.holder, granteeOf(claim), granteeOf(entry.best));
   if (!Synthesis.of(claim.holder).hasEarlyValues) return;
 
   Object.assign(claim, claimOf(claim));

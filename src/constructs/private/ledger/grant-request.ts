@@ -1,5 +1,6 @@
 import { CfnResource, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
+import { asConstructsSpell } from './raw-references';
 import {
   CatalogObject, describeObject, describePrincipal, isAccountId, isAccountOrWider, listOf, objectKey, Principal,
   principalKey,
@@ -31,9 +32,28 @@ export interface Claim extends GrantRequest {
   readonly objectKey: string[];
 }
 
-export function claimOf(request: GrantRequest, symbols: Symbols = Symbols.inApp(request.holder)): Claim {
-  const principal = request.grantee.principal(symbols);
-  const object = symbols.object(request.resource);
+/** A request's grantee, or the role or user that its raw reference names. */
+export function granteeOf({ holder, grantee }: GrantRequest): Grantee {
+  return grantee.spelled(asConstructsSpell(holder, grantee.identifier));
+}
+
+/** The claim that requests are merged and checked by. */
+export function claimOf(request: GrantRequest): Claim {
+  const { holder, resource } = request;
+  const symbols = Symbols.inApp(holder);
+  const principal = granteeOf(request).principal(symbols);
+  const database = resource.database && asConstructsSpell(holder, resource.database);
+  const object = symbols.object(database === resource.database ? resource : { ...resource, database });
+  return keyed(request, symbols, principal, object);
+}
+
+/** The claim that a logical ID is made from. It takes a raw reference as it is written. */
+export function deployedClaimOf(request: GrantRequest): Claim {
+  const symbols = Symbols.asDeployed(request.holder);
+  return keyed(request, symbols, request.grantee.principal(symbols), symbols.object(request.resource));
+}
+
+function keyed(request: GrantRequest, symbols: Symbols, principal: Principal, object: CatalogObject): Claim {
   const account = provenAccount(request, principal);
   const own = (key: string[]): string[] => symbols.ownKey(key, account);
   // A spread that gains properties is several times slower and larger in V8, and one of these is kept for every request.

@@ -4,11 +4,12 @@ import { Construct } from 'constructs';
 import { settleConditions } from './grant-conditions';
 import { GrantOrder, OrderedGrant } from './grant-order';
 import { GrantRemoval } from './grant-removal';
-import { Claim, claimOf } from './grant-request';
+import { Claim, deployedClaimOf, granteeOf } from './grant-request';
+import { withDeployedTagCase } from './tag-case';
 import { grantLogicalId } from '../../../catalog';
 import {
   existOnly, GrantRenderedLast, keptOnceFinal, overrideAt, recordRequest, resourcesNamedIn, sortedSet,
-  Symbols, waitFor, waitForLater,
+  waitFor, waitForLater,
 } from '../cdk';
 import { administratorsOf, definitionsIn, inheritedDependencies } from '../definitions/prerequisites';
 import { watchCopiedNames } from '../definitions/renamed-definitions';
@@ -24,11 +25,11 @@ export interface PreparedClaim extends Claim {
 /** The one CloudFormation resource for a principal and a resource. */
 export class LedgerEntry extends GrantRenderedLast implements OrderedGrant {
   private readonly claims: Claim[] = [];
-  private adopted?: Claim;
+  private adopted?: PreparedClaim;
   private removal?: GrantRemoval;
   private isRenamed = false;
   private readonly ownLogicalId = keptOnceFinal(this, () => {
-    const { principalKey, objectKey } = claimOf(this.best, Symbols.asDeployed(this.stack));
+    const { principalKey, objectKey } = deployedClaimOf(this.best);
     return grantLogicalId(principalKey, objectKey);
   });
 
@@ -66,6 +67,10 @@ export class LedgerEntry extends GrantRenderedLast implements OrderedGrant {
       this.best = claim;
       this.principal = { dataLakePrincipalIdentifier: claim.identifier };
     }
+    // "cdk diff" would show another spelling of the deployed principal as a replacement.
+    if (this.adopted && granteeOf(this.adopted) !== this.adopted.grantee) {
+      this.principal = { dataLakePrincipalIdentifier: this.adopted.identifier };
+    }
     if (claim.removalPolicy) this.setRemovalPolicyOf(claim, claim.removalPolicy);
     for (const prerequisite of claim.prerequisites) waitFor(this, prerequisite, (other) => this.refersTo(other));
   }
@@ -102,7 +107,7 @@ export class LedgerEntry extends GrantRenderedLast implements OrderedGrant {
   }
 
   public resolveDefinition(): object {
-    return this.stack.resolve(this.plainDefinition());
+    return withDeployedTagCase(this.stack.resolve(this.plainDefinition()));
   }
 
   protected draftDefinition(): unknown {

@@ -9,7 +9,7 @@ import {
   waitForLater, whenAny, whenExists,
 } from '../cdk';
 import { Input } from '../input';
-import { Claim, claimOf, GrantRequest } from '../ledger/grant-request';
+import { Claim, claimOf, deployedClaimOf, GrantRequest } from '../ledger/grant-request';
 import { RecordedGrant } from '../ledger/ledger';
 import { registryTable } from '../registry';
 import { BoundResource } from '../resources';
@@ -103,7 +103,7 @@ function create(claim: Claim, { entry }: RecordedGrant): OptIn {
     TableName: table,
   });
   // Deleting an opt-in under an old ID would undo the one under the new, so no construct's path goes into it.
-  const produce = keptOnceFinal(resource, () => logicalIdOf(claimOf(claim, Symbols.asDeployed(holder))));
+  const produce = keptOnceFinal(resource, () => logicalIdOf(deployedClaimOf(claim)));
   resource.overrideLogicalId(Lazy.uncachedString({ produce }));
   provider.allowOptIns(resource);
 
