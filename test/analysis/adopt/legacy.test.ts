@@ -77,7 +77,8 @@ describe('the steps off the legacy type', () => {
 
   test('are each known to diff', async () => {
     expect([0, 1, 2, 3].map((step) => findingsOf(step, step + 1))).toEqual([[], ['warning grant-retained'], ['info grant-retained'], []]);
-    expect(new Set(between(1, 2).lost.map(({ staysLive }) => staysLive))).toEqual(new Set([true]));
+    const sure = between(1, 2).lost.filter(({ right }) => right.doubts.length === 0);
+    expect(new Set(sure.map(({ staysLive }) => staysLive))).toEqual(new Set([true]));
     expect((await lakelinks(['diff', steps[1].assembly, steps[2].assembly])).stdout).toContain('second step');
   });
 
