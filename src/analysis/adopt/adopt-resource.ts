@@ -96,14 +96,16 @@ export function adoptGrant(grant: Grant & Resource, lake: Lake): AdoptedGrant | 
     Catalog: dig(written, 'Catalog'),
     ...dig(written, 'PermissionsWithGrantOption') ? {} : { PermissionsWithGrantOption: undefined },
   };
-  const refusal = codeObstacle(grant, object, principal, lake) ?? respelling(differences(ours, withFoldedTags(written)));
+  const refusal = codeObstacle(grant, object, principal, lake)
+    ?? respelling(differences(ours, withFoldedTags(written)));
   if (refusal) return refusal;
 
   const adopted = { site: grant, object, principal, ...keptAttributes(grant) };
   if (ours.Catalog !== undefined) adopted.overrides.push([['Properties', 'Catalog'], dig(raw, 'Catalog')]);
   const tags = [dig(raw, 'Resource', 'LFTag') ?? dig(raw, 'Resource', 'LFTagPolicy', 'Expression') ?? []].flat();
   if (differences(withFoldedTags(written), written).length > 0) {
-    const texts = (tag: unknown): unknown[] => [dig(tag, 'TagValues')].flat().filter((each) => typeof each === 'string');
+    const texts = (tag: unknown): unknown[] =>
+      [dig(tag, 'TagValues')].flat().filter((each) => typeof each === 'string');
     adopted.metadata.set(TAG_CASE_KEY, tags.map((tag) => ({ TagKey: dig(tag, 'TagKey'), TagValues: texts(tag) })));
   }
   return adopted;

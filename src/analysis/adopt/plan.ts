@@ -145,7 +145,8 @@ function templateUnits(source: TemplateSource, members: readonly Member[], lake:
   const imported = inParts(members.filter((member) => replacedBy(member).length > 0)).map((part, index): Unit => {
     const name = names.ofClass(words, index > 0 ? `GrantsPart${index + 1}` : 'Grants');
     const logicalIds = legacyIdsOf(part);
-    return { ...unitOf(name, part, lake), source, legacy: { logicalIds, dependents: dependentsOf(logicalIds, source) } };
+    const legacy = { logicalIds, dependents: dependentsOf(logicalIds, source) };
+    return { ...unitOf(name, part, lake), source, legacy };
   });
   const inPlace = kept.length > 0 ? [{ ...unitOf(names.ofClass(words, 'Lake'), kept, lake), source }] : [];
   const gone = new Set<unknown>(legacyIdsOf(members));
@@ -157,7 +158,8 @@ function dependentsOf(logicalIds: readonly string[], source: TemplateSource): st
   const outputs = Object.entries(section(source, 'Outputs'))
     .map(([id, output]): [string, unknown] => [id, { Properties: { Value: dig(output, 'Value') } }]);
   return [...Object.entries(section(source, 'Resources')), ...outputs]
-    .filter(([id, entry]) => !logicalIds.includes(id) && dependenciesOf(entry).some((each) => logicalIds.includes(each)))
+    .filter(([id, entry]) => !logicalIds.includes(id)
+      && dependenciesOf(entry).some((each) => logicalIds.includes(each)))
     .map(([id]) => id);
 }
 

@@ -31,7 +31,7 @@ Writes existing links, grants, tags, filters and locations as code for this libr
 An input is a snapshot from "lakelinks verify", the JSON of "aws lakeformation list-permissions",
 a template, a cloud assembly, a folder of templates, or - for standard input.
 A template's resources keep their logical IDs, and the code still refers to its parameters.
-An account's resources, and grants of the legacy AWS::LakeFormation::Permissions, get a mapping for "cdk import".
+An account's resources and a template's legacy grants get a mapping for "cdk import".
 Once the code is in an app, --check compares the synthesized app with the same inputs.
 
 ${describeOptions(OPTIONS)}

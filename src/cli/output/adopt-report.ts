@@ -123,7 +123,7 @@ function stepsFor(unit: Unit, folder: string): string[] {
       '  Take these steps in that stack, before you add any other construct of this file to it. None revokes access.',
       '  1. Give each resource in its LOGICAL_IDS "DeletionPolicy: Retain", and deploy. Without this, step 2 revokes.',
       '  2. Take those resources out, and deploy. The grants stay live.',
-      ...dependents.length > 0 ? [`     Also take out each DependsOn or reference to them in ${listOf(dependents)}.`] : [],
+      ...dependents.length > 0 ? [`     Take out each DependsOn or Ref to them in ${listOf(dependents)}.`] : [],
       '  3. Add the construct, and run the check below. Then, in place of a deploy, run:',
       `       cdk import ${stack} --resource-mapping ${mapping}`,
       ...blanks.length > 0 ? [`     First replace ${listOf(blanks)} in that file, with what is deployed.`] : [],

@@ -11,7 +11,7 @@ export interface Proof {
   readonly differences: readonly Difference[];
   /** What was adopted, and is in the stacks that were compared or ought to be. */
   readonly compared: readonly Unit[];
-  /** What was written for a template whose stack is not in the app or keeps its legacy grants, and so stays as it is. */
+  /** What was written for a template whose stack is not in the app or keeps its legacy grants. */
   readonly unused: readonly Unit[];
   /** The app's new stacks that hold nothing of Lake Formation or Glue's catalog. */
   readonly unrelated: readonly TemplateSource[];
