@@ -99,6 +99,19 @@ test('a deploy puts each link and grant in its own account and Region', async ()
   expect(policy).toContain(`arn:aws:glue:${EU}:${PRODUCER}:table/sales/orders`);
 });
 
+test('diff --deployed finds no change in what was just deployed, and what the next version changes', async () => {
+  const diff = (input: string, accounts = [PRODUCER, CONSUMER]) => aws.lakelinks(accounts, 'diff', '--deployed', input);
+  const next = synthesize(path.join(aws.home, 'next'), 2);
+
+  expect(await diff('v1')).toMatchObject({ status: 0, stdout: expect.stringContaining('No change in access') });
+  const [live, local] = [await diff(next), await aws.lakelinks([], 'diff', 'v1', next)];
+  const rightsIn = (text: string) => text.split('\n').filter((line) => /^\s*[-+] /.test(line));
+  expect(live.stdout).toContain('role leaver');
+  expect(rightsIn(live.stdout)).not.toEqual([]);
+  expect([live.status, rightsIn(live.stdout)]).toEqual([local.status, rightsIn(local.stdout)]);
+  expect(await diff(next, [CONSUMER])).toMatchObject({ status: 2, stdout: '' });
+});
+
 test('an update that renames every construct revokes only what was removed', async () => {
   // Made by hand on a managed pair: it survives only if that grant's resource is never deleted.
   await (await lakeFormation(CONSUMER, EU)).send(new GrantPermissionsCommand({

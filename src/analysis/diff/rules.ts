@@ -29,7 +29,7 @@ export const HAZARD_RULES = [{
   name: 'grant-retained',
   finds: 'A grant that is removed or replaced, while it or its nested stack is retained. A warning.',
   why: 'It stays live.',
-  fix: 'Remove it first, with no retention, from a stack that stays.',
+  fix: 'Remove it first, with no retention, from a stack that stays. To keep a legacy grant, import it next.',
 }, {
   name: 'stack-left',
   finds: 'A stack with grants that is gone from the app. An error.',

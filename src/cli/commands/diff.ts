@@ -1,5 +1,6 @@
 import { diff, hasGain, hasLoss } from '../../analysis/diff';
 import { quote } from '../../catalog';
+import { readDeployedSides } from '../aws/deployed-sides';
 import { readSides } from '../input/sides';
 import { InputError } from '../input-error';
 import { choiceOf, DEPLOYMENT_OPTIONS, describeOptions, formatOption, parseOptions, STRICT } from '../options';
@@ -7,22 +8,33 @@ import { DIFF_FORMATS } from '../output/diff';
 import { exitCodeOf } from '../output/result';
 import { EXIT, Terminal, writeAll } from '../terminal';
 
+/** Those that mean something only with --deployed. */
+const DEPLOYED_OPTIONS = {
+  'profile': { type: 'string', multiple: true, value: '<name>', help: 'With --deployed, an AWS profile' },
+  'stack-name': { type: 'string', value: '<name>', help: 'With --deployed, the stack of a plain template' },
+  'quiet': { type: 'boolean', help: 'With --deployed, show no progress' },
+} as const;
+
 export const OPTIONS = {
   'fail-on': { type: 'string', multiple: true, value: '<what>', help: 'Also fail on gain, loss or gain,loss' },
   'format': formatOption(DIFF_FORMATS),
   'strict': STRICT,
   ...DEPLOYMENT_OPTIONS,
+  'deployed': { type: 'boolean', help: 'Take the old side from CloudFormation' },
+  ...DEPLOYED_OPTIONS,
 } as const;
 
 export const HELP = `Usage: lakelinks diff [options] <old> <new>
+       lakelinks diff [options] --deployed <new>
 
 Lists the access that is gained and lost, and simulates the deploy: what it undoes or leaves behind, what anyone
 holds or lacks on the way, and what else bears on access. Fails on a change that is not safe to deploy in one step,
 and prints the deploys that are. The Markdown always fits one comment on GitHub, and JSON lists every right.
+With --deployed, the old side is each stack's deployed template and parameters. It changes nothing in AWS.
 
 ${describeOptions(OPTIONS)}
 
-Exit codes: 0 safe; 1 not safe, or what --fail-on names; 2 unusable input.
+Exit codes: 0 safe; 1 not safe, or what --fail-on names; 2 unusable input, or a stack could not be read.
 `;
 
 const FAIL_ON = new Map([['gain', hasGain], ['loss', hasLoss]]);
@@ -33,15 +45,25 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
   const failOn = new Map((values['fail-on'] ?? [])
     .flatMap((list) => list.split(','))
     .map((what) => [what, choiceOf('fail-on', what, FAIL_ON)]));
-  if (positionals.length !== 2 || positionals.every((name) => name === '-')) {
+  const received = positionals.map(quote).join(', ') || 'none';
+  const stray = Object.keys(DEPLOYED_OPTIONS).find((name) => name in values);
+  if (values.deployed) {
+    if (positionals.length !== 1) {
+      throw new InputError(`diff --deployed takes one input, received ${received}. Pass the new one, such as cdk.out.`);
+    }
+  } else if (stray) {
+    throw new InputError(`--${stray} is only for --deployed. Add that, or leave it out.`);
+  } else if (positionals.length !== 2 || positionals.every((name) => name === '-')) {
     throw new InputError(
-      `diff takes two inputs, received ${positionals.map(quote).join(', ') || 'none'}. `
+      `diff takes two inputs, received ${received}. `
       + 'Pass the old one and then the new, such as "main.out cdk.out".',
     );
   }
 
   // Only SARIF reports lines, and so needs the files' text.
-  const { before, after } = await readSides(positionals, values, terminal, values.format === 'sarif');
+  const { before, after } = values.deployed
+    ? await readDeployedSides(positionals[0], values, terminal)
+    : await readSides(positionals, values, terminal, values.format === 'sarif');
   const result = diff(before, after);
   const failsOn = [...failOn].filter(([, isIn]) => isIn(result)).map(([what]) => what);
   await writeAll(terminal, render(result, { failsOn, isStrict: values.strict }));
