@@ -58,7 +58,7 @@ function asStack(source: InputSource): StackSource {
 function sidesOf(
   news: readonly InputSource[], stacks: readonly InputSource[], deployed: readonly InputSource[][],
 ): Pick<Sides, 'before' | 'after'> {
-  const oldOf = new Map(stacks.map((stack, index): [InputSource, InputSource | undefined] => [stack, deployed[index][0]]));
+  const oldOf = new Map(stacks.map((stack, index) => [stack, deployed[index].at(0)]));
   const after = mapSources(news, (now) => {
     const old = oldOf.get(now);
     if (!old) return {};

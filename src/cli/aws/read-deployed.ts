@@ -91,7 +91,8 @@ export class DeployedTemplates {
     const status = await statusOf(aws, StackName);
     if (status === undefined) return undefined;
     if (!SETTLED.test(status)) {
-      throw InputError.inFile(file, `it is in ${status}, so its template does not say what it holds. ${fixFor(status)}`);
+      const cause = `it is in ${status}, so its template does not say what it holds.`;
+      throw InputError.inFile(file, `${cause} ${fixFor(status)}`);
     }
     const source = { file, body: {}, account: aws.account, region: aws.region, stackName: StackName };
     const stack = (await readStacks([source], this.accounts)).get(file) as DeployedStack;

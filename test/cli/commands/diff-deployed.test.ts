@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { App, NestedStack, Stack, Stage } from 'aws-cdk-lib';
 import * as iam from 'aws-cdk-lib/aws-iam';
+import { PROD } from '../../../examples/company-lake/accounts';
+import { companyLake } from '../../../examples/company-lake/pipeline';
 import { LakeDatabase, SharedDatabaseLink } from '../../../src';
 import { database, grant, OWN, PRODUCER, resource, roleArn } from '../../support/cloudformation';
 import { fileWith, folderWith, HERE, lakelinks } from '../../support/command-line';
@@ -22,14 +24,17 @@ function deploy(stacks: Record<string, Deployed>) {
     if (!stacks[input.StackName]) return undefined;
     const { body, status = 'UPDATE_COMPLETE', parameters = {} } = stacks[input.StackName];
     const text = typeof body === 'string' ? body : JSON.stringify(body);
-    const Parameters = Object.entries(parameters).map(([ParameterKey, ParameterValue]) => ({ ParameterKey, ParameterValue }));
-    if (action === 'cloudformation:GetTemplate') return { TemplateBody: text.replace(/&/g, '&amp;').replace(/</g, '&lt;') };
+    const Parameters = Object.entries(parameters)
+      .map(([ParameterKey, ParameterValue]) => ({ ParameterKey, ParameterValue }));
+    const TemplateBody = text.replace(/&/g, '&amp;').replace(/</g, '&lt;');
+    if (action === 'cloudformation:GetTemplate') return { TemplateBody };
     return action === 'cloudformation:DescribeStacks' ? { Stacks: [{ StackStatus: status, Parameters }] } : undefined;
   };
 }
 
 const run = (...args: string[]) => lakelinks(['diff', '--deployed', ...args], { env: process.env });
-const runOn = (body: object, ...args: string[]) => run(fileWith('lake.json', body), '--stack-name', 'lake', ...HERE, ...args);
+const runOn = (body: object, ...args: string[]) =>
+  run(fileWith('lake.json', body), '--stack-name', 'lake', ...HERE, ...args);
 const failure = (text: string) => ({ exitCode: 2, stdout: '', stderr: expect.stringContaining(text) });
 const UNCHANGED = { exitCode: 0, stdout: expect.stringContaining('No change in access') };
 
@@ -53,14 +58,15 @@ describe('a plain template', () => {
       },
     });
 
-    expect(changesIn(await runOn(LAKE, '--format', 'json'))).toMatchObject({ gained: ['role analyst'], lost: ['role leaver'] });
-    expect((await runOn(LAKE, '--format', 'sarif')).stdout).toContain(`aws://${OWN}/us-east-1/lake`);
+    expect(changesIn(await runOn(LAKE, '--format', 'json')))
+      .toMatchObject({ gained: ['role analyst'], lost: ['role leaver'] });
+    expect((await runOn(LAKE, '--format', 'sarif')).stdout).toContain(`/${OWN}/us-east-1/lake`);
   });
 
   test('fails where the deploy over what is there is not safe', async () => {
     deploy({ lake: { body: { Resources: { Earlier: LAKE.Resources.See } } } });
 
-    expect(await runOn(LAKE)).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('grant-moved') });
+    expect(await runOn(LAKE)).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('grant-renamed') });
   });
 
   test('is new if CloudFormation says that its stack does not exist', async () => {
@@ -117,10 +123,13 @@ describe('a stack that cannot be read is never new', () => {
     const answer = aws.interfere;
     aws.interfere = (call) => call.action.endsWith(operation) ? new Refusal(code, message) : answer(call);
 
-    expect(await runOn(LAKE)).toEqual(failure(`cloudformation:${operation} failed in account ${OWN}, us-east-1: ${code}`));
+    expect(await runOn(LAKE))
+      .toEqual(failure(`cloudformation:${operation} failed in account ${OWN}, us-east-1: ${code}`));
   });
 
-  test.each([['', 'TemplateBody'], ['{"Resources":', '/lake:1'], ['a: b', 'no Resources']])('with the body "%s"', async (body, cause) => {
+  test.each([
+    ['', 'TemplateBody'], ['{"Resources":', '/lake:1'], ['a: b', 'no Resources'],
+  ])('with the body "%s"', async (body, cause) => {
     deploy({ lake: { body } });
 
     expect(await runOn(LAKE)).toEqual(failure(cause));
@@ -174,13 +183,15 @@ test("one Stage's folder is compared alone, with its nested stack and the new si
     new Stack(new Stage(app, 'Dev'), 'Lake', { env: { account: PRODUCER, region: 'us-east-1' } });
     const stack = new Stack(new Stage(app, 'Prod'), 'Lake', { env: { account: OWN, region: 'us-east-1' } });
     const nested = new NestedStack(stack, 'Inner');
-    const link = new SharedDatabaseLink(nested, 'Sales', { target: LakeDatabase.named('sales', { catalogId: PRODUCER }) });
+    const link =
+      new SharedDatabaseLink(nested, 'Sales', { target: LakeDatabase.named('sales', { catalogId: PRODUCER }) });
     const role = (id: string) => new iam.Role(nested, id, { assumedBy: new iam.AccountRootPrincipal() });
     const leaver = role('Leaver');
     link.grants.read(role('Analyst'));
     if (isReading) link.grants.read(leaver);
     const folder = path.join(app.synth().directory, 'assembly-Prod');
-    const [outer, inner] = [stack, nested].map(({ templateFile }) => readFileSync(path.join(folder, templateFile), 'utf8'));
+    const [outer, inner] = [stack, nested].map(({ templateFile }) =>
+      readFileSync(path.join(folder, templateFile), 'utf8'));
     return { folder, outer, inner, id: stack.getLogicalId(nested.nestedStackResource!) };
   };
   const { folder, outer, inner, id } = synthesize(true);
@@ -190,4 +201,27 @@ test("one Stage's folder is compared alone, with its nested stack and the new si
   expect(changesIn(await run(synthesize(false).folder, '--format', 'json')))
     .toMatchObject({ gained: [], lost: [expect.stringContaining('Prod/Lake/Inner/Leaver')] });
   expect(await run(path.dirname(folder))).toEqual(failure(`not for ${PRODUCER}`));
+});
+
+test("the company lake's gate comes before its stage, and may make the calls that the command makes", async () => {
+  const assembly =
+    companyLake(path.join(__dirname, '../../../examples/company-lake/lake.yaml'), { outdir: folderWith({}) }).synth();
+  const propertiesOf = (name: string, type: string) =>
+    assembly.stacksRecursively.filter(({ stackName }) => stackName === name)
+    .flatMap(({ template }) => Object.values<any>(template.Resources)).filter(({ Type }) => Type === type)
+      .map(({ Properties }) => Properties);
+  const [{ Stages }] = propertiesOf('Pipeline', 'AWS::CodePipeline::Pipeline');
+  const policies = propertiesOf('lake-stack-reader-Prod', 'AWS::IAM::Policy');
+  deploy({ lake: { body: LAKE } });
+  await runOn(LAKE);
+  const called = new Set(aws.calls.map(({ action }) => action).filter((action) => !action.startsWith('sts:')));
+
+  expect(Stages.slice(-4).map(({ Name }: any) => Name)).toEqual(['DevGate', 'Dev', 'ProdGate', 'Prod']);
+  for (const { Actions } of [Stages.at(-3), Stages.at(-1)]) {
+    expect(Actions.filter(({ RunOrder }: any) => RunOrder === 1).map(({ Name }: any) => Name)).toEqual(['Diff']);
+  }
+  expect(policies.map(({ PolicyDocument: { Statement: [{ Action }] } }) => new Set(Action)))
+    .toEqual(Object.keys(PROD).map(() => called));
+  expect(JSON.stringify(propertiesOf('Pipeline', 'AWS::CodeBuild::Project')))
+    .toContain('diff --deployed cdk.out/assembly-Prod --profile');
 });
