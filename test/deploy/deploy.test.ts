@@ -5,6 +5,7 @@ import { GrantPermissionsCommand, PutDataLakeSettingsCommand } from '@aws-sdk/cl
 import { CONSUMER, PRODUCER, synthesize } from './app';
 import { Emulator } from './emulator';
 import { liveReaders } from './live';
+import { lakelinks } from '../support/command-line';
 
 // The tests are the steps of one deployment's life, so they run in order.
 jest.setTimeout(600_000);
@@ -104,11 +105,11 @@ test('diff --deployed finds no change in what was just deployed, and what the ne
   const next = synthesize(path.join(aws.home, 'next'), 2);
 
   expect(await diff('v1')).toMatchObject({ status: 0, stdout: expect.stringContaining('No change in access') });
-  const [live, local] = [await diff(next), await aws.lakelinks([], 'diff', 'v1', next)];
+  const [live, local] = [await diff(next), await lakelinks(['diff', path.join(aws.home, 'v1'), next])];
   const rightsIn = (text: string) => text.split('\n').filter((line) => /^\s*[-+] /.test(line));
   expect(live.stdout).toContain('role leaver');
   expect(rightsIn(live.stdout)).not.toEqual([]);
-  expect([live.status, rightsIn(live.stdout)]).toEqual([local.status, rightsIn(local.stdout)]);
+  expect([live.status, rightsIn(live.stdout)]).toEqual([local.exitCode, rightsIn(local.stdout)]);
   expect(await diff(next, [CONSUMER])).toMatchObject({ status: 2, stdout: '' });
 });
 
