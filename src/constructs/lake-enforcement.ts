@@ -50,7 +50,8 @@ export interface AssumeEnforcedOptions {
  *
  * It clears the database's default for new tables, and then revokes `IAM_ALLOWED_PRINCIPALS` from the database and
  * from each table that is not a link. Whoever has no grant loses access. It runs after the Stage's grants there and
- * before its shares. Neither removing it nor a rollback restores anything.
+ * before its shares. Neither removing it nor a rollback restores anything, so if the database is in use, deploy its
+ * grants first and add this in the next deploy.
  *
  * It adds a Lambda function whose role becomes a data lake administrator: see `LakeFormationProvider`.
  *
@@ -58,6 +59,7 @@ export interface AssumeEnforcedOptions {
  * @example
  * const marts = LakeDatabase.named('marts');
  * marts.grants.read(analyst, { scope: eu });
+ * // In a later deploy than the grants:
  * new LakeEnforcement(eu, 'Enforce', { database: marts });
  */
 export class LakeEnforcement extends Construct {

@@ -76,6 +76,12 @@ export const HAZARD_RULES = [{
   fix: 'Keep it where it is, or remove what names it first and add that back afterwards.',
   page: UPDATES,
 }, {
+  name: 'database-renamed',
+  finds: 'A database whose `DatabaseInput.Name` changes under one logical ID. An error.',
+  why: 'Glue refuses to rename a database. If CloudFormation replaces it instead, its tables are dropped.',
+  fix: 'Keep the name, or add a second database and move the tables there.',
+  page: `${REFERENCE}/aws-resource-glue-database.html`,
+}, {
   name: 'removed-while-named',
   finds: 'A deleted database, table, filter, tag, tag value, role or user that the templates still name. An error; a warning for a location.',
   why: 'The grants and tags that name it go with it, and CloudFormation does not notice.',
@@ -129,8 +135,8 @@ export const HAZARD_RULES = [{
   page: guidePage('lf-tag-considerations'),
 }, {
   name: 'access-gap',
-  finds: 'A right that both the old and the new templates give, and that can lapse during the deploy. A warning across stacks; a note within one.',
-  why: 'Queries fail until the new grant or tag is in place.',
+  finds: 'A right that both the old and the new templates give, and that can lapse during the deploy. A warning across stacks, or where its IAM moves to another policy; otherwise a note.',
+  why: 'Queries fail until the new grant, tag or policy is in place.',
   fix: 'Add the new grant in one deploy, and remove the old one in the next.',
 }, {
   name: 'tag-removed',
@@ -154,6 +160,12 @@ export const HAZARD_RULES = [{
   finds: 'A new enforcement of a database or table that the same deploy does not create. A warning.',
   why: 'Whoever relied on IAM alone loses access, and a rollback does not restore it.',
   fix: 'See that everyone who uses it has a grant.',
+  page: guidePage('upgrade-glue-lake-formation'),
+}, {
+  name: 'rollback-locks-out',
+  finds: 'A new enforcement of data that exists already, in the same stack and deploy as new grants on it. An error.',
+  why: 'A rollback deletes the grants and does not restore IAM-only control, so their grantees have no access.',
+  fix: 'Deploy the grants first, and add the enforcement in the next deploy.',
   page: guidePage('upgrade-glue-lake-formation'),
 }, {
   name: 'enforcement-removed',

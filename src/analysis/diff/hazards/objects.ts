@@ -19,6 +19,7 @@ export const isObject = (item: Item): item is ObjectItem => item.kind === 'objec
 /** The hazards of a catalog object, role or user that is created again, or deleted while something still names it. */
 export function* objectHazards(timeline: Timeline): Generator<Hazard> {
   for (const old of timeline.olds.filter(isObject)) yield* ofLink(timeline, old);
+  for (const old of timeline.olds.filter(isObject)) yield* renamedDatabase(timeline, old);
   for (const old of removedItems(timeline)) {
     if (old.kind !== 'object' && old.kind !== 'identity' && old.kind !== 'tag-value') continue;
     const [successor] = timeline.after.withPhysicalId(old.physicalId);
@@ -37,6 +38,20 @@ function* ofDefinition(timeline: Timeline, old: ObjectItem, now: ObjectItem): Ge
     if (isInPlace && isDeletedBefore(timeline, old, now)) return;
   }
   yield recreated(timeline, old, now);
+}
+
+function* renamedDatabase(timeline: Timeline, old: ObjectItem): Generator<Hazard> {
+  if (old.site.type !== 'database' || timeline.changeOf(old)?.action !== 'update') return;
+  const news = timeline.after.at(old.site).filter(isObject);
+  if (news.length === 0 || news.some(({ physicalId }) => physicalId === old.physicalId)) return;
+  yield {
+    rule: 'database-renamed',
+    severity: 'error',
+    at: news[0].site,
+    message: `${nameItem(old)} becomes ${quote(nameOfSubject(news[0].site))} under one logical ID. Glue refuses to `
+      + 'rename a database, so the deploy fails. If CloudFormation replaces it instead, all of its tables are dropped.',
+    advice: 'Keep the name. Or add a second database, move the tables and grants there, and then remove this one.',
+  };
 }
 
 function cellsOf({ object, rows }: DataFilter): string {

@@ -7,9 +7,12 @@ interface Replacement {
   readonly deletesFirst?: boolean;
 }
 
-/** What makes CloudFormation replace each type. A test checks this against the CDK's service specification. */
+/**
+ * What makes CloudFormation replace each type. A test checks this against the CDK's service specification, which also
+ * lists a database's `DatabaseInput.Name` and a bucket's `ObjectLockEnabled`. Their registry schemas do not.
+ */
 export const REPLACEMENTS: ReadonlyMap<string, Replacement> = new Map([
-  [TYPES.database, { by: ['CatalogId', 'DatabaseInput.Name', 'DatabaseName'] }],
+  [TYPES.database, { by: ['CatalogId', 'DatabaseName'] }],
   [TYPES.table, { by: ['CatalogId', 'DatabaseName', 'Name', 'TableInput.Name'] }],
   [TYPES.catalogEncryption, { by: ['CatalogId'] }],
   [TYPES.grant, {
@@ -31,7 +34,7 @@ export const REPLACEMENTS: ReadonlyMap<string, Replacement> = new Map([
   [TYPES.groupPolicy, { by: ['GroupName', 'PolicyName'] }],
   [TYPES.rolePolicy, { by: ['PolicyName', 'RoleName'] }],
   [TYPES.managedPolicy, { by: ['Description', 'ManagedPolicyName', 'Path'] }],
-  [TYPES.bucket, { by: ['BucketName', 'BucketNamePrefix', 'BucketNamespace', 'ObjectLockEnabled'] }],
+  [TYPES.bucket, { by: ['BucketName', 'BucketNamePrefix', 'BucketNamespace'] }],
   [TYPES.tableBucket, { by: ['TableBucketName'] }],
   [TYPES.tableBucketPolicy, { by: ['TableBucketARN'] }],
   [TYPES.namespace, { by: ['Namespace', 'TableBucketARN'] }],

@@ -4,6 +4,7 @@ import { LakeData } from './lake-data';
 import { locationFindings } from './locations';
 import { migrationFindings } from './migration';
 import { pathFindings } from './paths';
+import { movedStatementFindings } from './moved-statements';
 import { replacedSettingsFindings, settingsFindings } from './settings';
 import { Compared } from './sides';
 import { deletedValueFindings, Retag, tagFindings } from './tags';
@@ -31,6 +32,7 @@ export function* sideEffectsOf(
   if (!timeline) return;
   yield* replacedSettingsFindings(timeline.plan);
   yield* deletedValueFindings(timeline);
+  yield* movedStatementFindings(compared, timeline.plan);
   const data = new LakeData(compared);
   yield* pathFindings(compared);
   yield* iamFindings(compared, timeline.plan, data);

@@ -1,9 +1,11 @@
 import { paired, Sides } from './sides';
-import { describeObject, describePrincipal, groupBy, listSome, principalId, reaches } from '../../../catalog';
+import {
+  databaseOf, describeObject, describePrincipal, groupBy, listSome, Located, principalId, reaches,
+} from '../../../catalog';
 import { subjectId } from '../../access';
-import { Enforcement, isResource, isShare, OptIn, siteKey } from '../../model';
+import { Enforcement, Grant, isResource, isShare, OptIn, Resource, Site, siteKey } from '../../model';
 import { Hazard } from '../hazards';
-import { creationOf } from '../plan/order';
+import { creationOf, stackOf, Step } from '../plan/order';
 import { Timeline } from '../simulation/timeline';
 
 /**
@@ -15,7 +17,9 @@ export function* migrationFindings(sides: Sides): Generator<Hazard> {
   const isNew = (each: Enforcement): boolean => !before.migration.enforcementOf(each, each) && existedBefore(sides, each);
   for (const enforced of groupBy(after.migration.enforcements.filter(isNew), siteKey).values()) {
     yield iamControlEnded(enforced);
-    if (timeline) yield* lateGrants(timeline, enforced);
+    if (!timeline) continue;
+    yield* lateGrants(timeline, enforced);
+    yield* grantsLostInRollback(sides, timeline, enforced);
   }
   const isGone = (each: Enforcement): boolean => !after.migration.enforcementOf(each, each);
   for (const left of groupBy(before.migration.enforcements.filter(isGone), siteKey).values()) {
@@ -39,8 +43,10 @@ export function* migrationFindings(sides: Sides): Generator<Hazard> {
 }
 
 /** Nobody relies on what the same deploy creates. */
-function existedBefore({ before, after }: Sides, enforced: Enforcement): boolean {
-  return !after.definitionOf(enforced, enforced) || before.definitionOf(enforced, enforced) !== undefined;
+function existedBefore({ before, after }: Sides, use: Located & Site): boolean {
+  const isCreated = (each: Located): boolean => !!after.definitionOf(each, use) && !before.definitionOf(each, use);
+  const { object, region } = use;
+  return object.database === undefined || ![use, { object: databaseOf(object), region }].some(isCreated);
 }
 
 function describeAll(enforced: readonly Enforcement[]): string {
@@ -58,22 +64,58 @@ function iamControlEnded(enforced: readonly Enforcement[]): Hazard {
   };
 }
 
+interface NewGrant {
+  readonly grant: Grant;
+  readonly start: Step;
+}
+
+/** The grants to the account's own principals that the deploy makes on what is enforced. */
+function newGrantsOn({ after, plan }: Timeline, enforced: readonly Enforcement[]): NewGrant[] {
+  return enforced.flatMap((target) => [...after.lake.grantsNear(target.object)].flatMap((grant) => {
+    const start = plan.changeOf(grant)?.start;
+    const isOwn = grant.place.account === target.place.account && !isShare(grant);
+    return isOwn && start !== undefined && reaches(grant, target) !== 'different' ? [{ grant, start }] : [];
+  }));
+}
+
+function describeGrantees(grants: readonly NewGrant[]): string {
+  return listSome([...new Set(grants.map(({ grant }) => describePrincipal(grant.principal)))]);
+}
+
+/**
+ * A stack rolls back as a whole, with those nested in it. Retaining a grant does not help, since its IAM still goes.
+ * A new role counts too, since the rollback may hand its work back to one that has no grant.
+ */
+function* grantsLostInRollback(sides: Sides, timeline: Timeline, all: readonly Enforcement[]): Generator<Hazard> {
+  const enforced = all.filter((each) => !sides.before.migration.assumptionOf(each));
+  const [at] = enforced;
+  if (!at || !isResource(at)) return;
+  const isBeside = (resource: Resource): boolean => stackOf(resource) === stackOf(at);
+  const lost = newGrantsOn(timeline, enforced)
+    .filter(({ grant, start }) => isBeside(start.resource) && existedBefore(sides, grant));
+  if (lost.length === 0) return;
+  yield {
+    rule: 'rollback-locks-out',
+    severity: 'error',
+    at,
+    message: `If this deploy fails, its rollback takes back the new access of ${describeGrantees(lost)}, and does not `
+      + `restore IAM-only control of ${describeAll(enforced)}.`,
+    advice: 'Make two deploys: first the change without this enforcement and the new shares of what it enforces, and '
+      + 'then the change in full.',
+  };
+}
+
 /** The new grants that the enforcement does not wait for. */
-function* lateGrants({ after, plan, order }: Timeline, enforced: readonly Enforcement[]): Generator<Hazard> {
+function* lateGrants(timeline: Timeline, enforced: readonly Enforcement[]): Generator<Hazard> {
   const [at] = enforced;
   if (!isResource(at)) return;
-  const late = new Set(enforced.flatMap((target) => after.lake.grantsNear(target.object).filter((grant) => {
-    const start = plan.changeOf(grant)?.start;
-    const isOwn = grant.place.account === at.place.account && !isShare(grant);
-    return isOwn && start !== undefined && reaches(grant, target) !== 'different' && !order.precedes(start, creationOf(at));
-  })));
-  if (late.size === 0) return;
-  const readers = [...new Set([...late].map(({ principal }) => describePrincipal(principal)))];
+  const late = newGrantsOn(timeline, enforced).filter(({ start }) => !timeline.order.precedes(start, creationOf(at)));
+  if (late.length === 0) return;
   yield {
     rule: 'access-gap',
     severity: 'warning',
     at,
-    message: `IAM-only control can end before the new grants to ${listSome(readers)} are made.`,
+    message: `IAM-only control can end before the new grants to ${describeGrantees(late)} are made.`,
     advice: 'Deploy the grants first, and add the enforcement in the next deploy.',
   };
 }

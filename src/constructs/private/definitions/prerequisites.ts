@@ -1,9 +1,10 @@
 import { CfnResource, Stack } from 'aws-cdk-lib';
 import { CfnDataCellsFilter, CfnResource as CfnLocation, CfnTag } from 'aws-cdk-lib/aws-lakeformation';
 import { Dependable, IConstruct } from 'constructs';
+import { TYPES } from '../../../analysis/template';
 import { CatalogObject, definitionKey, keyText, locationsAbove, prerequisitesOf, remember } from '../../../catalog';
 import {
-  foldCase, inSameStage, resourcesIn, resourcesNamedIn, stageOf, Symbols, topStackOf, waitFor,
+  enclosingStacks, foldCase, inSameStage, resourcesIn, resourcesNamedIn, stageOf, Symbols, topStackOf, waitFor,
 } from '../cdk';
 import { registryTable } from '../registry';
 import {
@@ -33,12 +34,18 @@ export function registerDefinition(resource: CfnResource, object: BoundResource)
 export function registerAdministrator(settings: CfnResource): void {
   // Lake Formation writes its settings as a whole, so two changes at once could lose one.
   administratorsOf(settings).filter(({ stack }) => stack === settings.stack).forEach((earlier) => waitFor(settings, earlier));
-  administrators.set(topStackOf(settings), [...administratorsOf(settings), settings]);
+  administrators.set(topStackOf(settings), [...administrators.get(topStackOf(settings)) ?? [], settings]);
 }
 
-/** The settings that give this construct's stack its authority over Lake Formation. */
+/**
+ * The settings that give this construct's stack its authority over Lake Formation, and those that a provider writes in
+ * its stack or one around it. A provider gives nobody else authority, so waiting for one in another nested stack would
+ * only tie the two stacks in a circle.
+ */
 export function administratorsOf(construct: IConstruct): CfnResource[] {
-  return administrators.get(topStackOf(construct)) ?? [];
+  const around = enclosingStacks(Stack.of(construct));
+  return (administrators.get(topStackOf(construct)) ?? [])
+    .filter(({ cfnResourceType, stack }) => cfnResourceType === TYPES.settings || around.includes(stack));
 }
 
 /** What creates an object that was given only by name: any resource of this stack, or a construct of ours in its Stage. */

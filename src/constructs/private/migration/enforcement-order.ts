@@ -1,11 +1,10 @@
-import { CfnResource, Stack } from 'aws-cdk-lib';
+import { CfnResource } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
+import { NestedOrder, standIns } from './nested-order';
 import { Naming, policiesBeside, StageContents } from './stage-contents';
 import { dig, TYPES } from '../../../analysis/template';
 import { compare, digest, listOf, Located, reaches, sameDatabase } from '../../../catalog';
-import {
-  advise, deployAfter, deploysAfter, enclosingStacks, renderResource, standInWithin, Symbols, topStackOf, waitFor, warn,
-} from '../cdk';
+import { advise, deployAfter, deploysAfter, renderResource, Symbols, topStackOf, waitFor, warn } from '../cdk';
 import { BoundResource } from '../resources';
 
 const MOVE_IT = 'Put the LakeEnforcement in a stack that deploys after the grants, and the shares in that one or a later one';
@@ -84,7 +83,7 @@ export class EnforcementOrder {
       const [waiter, prerequisite] = standIns(resource, needed);
       // What lies outside a nested stack waits for all of it, if it waits for the database inside.
       const isAwaitedItself = waiter !== resource && definitions.some((each) => standIns(each, needed)[0] === waiter);
-      if (isAwaitedItself) return false;
+      if (isAwaitedItself || !fitsAcrossTemplates(resource, needed)) return false;
       this.awaited.add(prerequisite);
     } else {
       if (deploysAfter(other, own)) return false;
@@ -97,22 +96,21 @@ export class EnforcementOrder {
   private tryToPrecede(share: CfnResource): boolean {
     const [own, other] = [topStackOf(this.resource), topStackOf(share)];
     if (own === other ? this.awaited.has(standIns(share, this.resource)[0]) : deploysAfter(own, other)) return false;
+    if (own === other && !fitsAcrossTemplates(share, this.resource)) return false;
     waitFor(share, this.resource);
     return true;
   }
+}
+
+function fitsAcrossTemplates(waiter: CfnResource, prerequisite: CfnResource): boolean {
+  const order = NestedOrder.around(waiter);
+  return !order.hasNestedStacks || order.tryToAdd(waiter, prerequisite);
 }
 
 function isPutAfter(resource: CfnResource, other: CfnResource): boolean {
   const withinStack = ({ node: { scopes }, stack }: CfnResource): IConstruct[] => scopes.slice(scopes.indexOf(stack) + 1);
   const awaited = withinStack(resource).flatMap(({ node }) => node.dependencies);
   return withinStack(other).some((scope) => awaited.includes(scope));
-}
-
-/** What stands for each of two resources of one stack in the nearest template that holds both. */
-function standIns(one: CfnResource, other: CfnResource): CfnResource[] {
-  const around = enclosingStacks(other.stack);
-  const template = enclosingStacks(one.stack).find((stack) => around.includes(stack)) ?? Stack.of(one);
-  return [one, other].map((each) => standInWithin(template, each));
 }
 
 function stacksOf(resources: readonly CfnResource[]): string {

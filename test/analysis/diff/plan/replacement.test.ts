@@ -3,6 +3,8 @@ import * as path from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { REPLACEMENTS } from '../../../../src/analysis/diff/plan/replacement';
 import { TYPES } from '../../../../src/analysis/template/types';
+import { OWN, resource as declared } from '../../../support/cloudformation';
+import { findingLines } from '../../../support/diffs';
 
 // The CDK CLI ships the service specification that `cdk diff` tells replacements by.
 const file = path.join(path.dirname(require.resolve('aws-cdk/package.json')), 'db.json.gz');
@@ -29,11 +31,25 @@ const NOT_SIMULATED: string[] = [
 ];
 const simulated = Object.values(TYPES).filter((type) => !NOT_SIMULATED.includes(type));
 
+/** The specification lists these, but the types' registry schemas do not mark them create-only. */
+const UPDATED_IN_PLACE: Record<string, string> = {
+  [TYPES.database]: 'DatabaseInput.Name',
+  [TYPES.bucket]: 'ObjectLockEnabled',
+};
+
 test.each(simulated)('%s is replaced by the properties that the service specification lists', (type) => {
-  expect(REPLACEMENTS.get(type)?.by ?? []).toEqual(specified(type, 'yes'));
+  expect(REPLACEMENTS.get(type)?.by ?? []).toEqual(specified(type, 'yes').filter((each) => each !== UPDATED_IN_PLACE[type]));
 });
 
 test('the only property that may or may not replace is the one that is reported as a change of role', () => {
   expect(simulated.flatMap((type) => specified(type, 'maybe').map((property) => `${type} ${property}`)))
     .toEqual(['AWS::LakeFormation::Resource UseServiceLinkedRole']);
+});
+
+test('a database cannot be renamed, and can be edited', () => {
+  const named = (Name: string, Description = '') =>
+    ({ Db: declared('Glue::Database', { CatalogId: OWN, DatabaseInput: { Name, Description } }) });
+
+  expect(findingLines(named('sales'), named('orders'))).toEqual(['error database-renamed at Db']);
+  expect(findingLines(named('sales'), named('sales', 'Orders'))).toEqual([]);
 });

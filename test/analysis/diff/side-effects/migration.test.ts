@@ -6,6 +6,7 @@ import { READ } from '../lake';
 const Enforce = enforcement();
 const NEW = { Sales: resource('Glue::Database', { CatalogId: OWN, DatabaseInput: { Name: 'sales' } }) };
 const ENDED = 'warning iam-control-ended at Enforce';
+const LOCKS_OUT = 'error rollback-locks-out at Enforce';
 
 test.each<[string, App, App, string[], string]>([
   ['a database is enforced', {}, { Enforce }, [ENDED], 'loss'],
@@ -14,7 +15,11 @@ test.each<[string, App, App, string[], string]>([
   ['a database that the same deploy creates is', {}, { ...NEW, Enforce }, [], ''],
   ['an enforcement is renamed', { Old: Enforce }, { Enforce }, [], ''],
   ['one is removed', { ...NEW, Enforce }, NEW, ['info enforcement-removed at Enforce'], ''],
-  ['a new grant comes first', {}, { READ, Enforce: waiting(Enforce, 'READ') }, [ENDED], 'gain loss'],
+  ['a new grant comes first', {}, { READ, Enforce: waiting(Enforce, 'READ') }, [ENDED, LOCKS_OUT], 'gain loss'],
+  ['it came in the deploy before', { READ }, { READ, Enforce }, [ENDED], 'loss'],
+  ['it comes in an earlier stack', [{}, {}], [{ READ }, stack({ Enforce }, { after: [0] })], [ENDED], 'gain loss'],
+  ['it comes with the database', {}, { ...NEW, READ, Enforce }, [], 'gain'],
+  ['and only a table is enforced', {}, { ...NEW, READ, Enforce: enforcement('orders') }, [], 'gain'],
   ['a new grant comes in a later stack', [{}, {}], [{ Enforce }, stack({ READ }, { after: [0] })], [ENDED, 'warning access-gap at Enforce'], 'gain loss'],
   ['an old one lies there', [{}, { READ }], [{ Enforce }, stack({ READ }, { after: [0] })], [ENDED], 'loss'],
   ['a reader is opted in', { READ }, { READ, In: optIn('orders') }, ['info opted-in at In'], 'loss'],
