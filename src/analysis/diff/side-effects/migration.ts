@@ -3,7 +3,7 @@ import {
   databaseOf, describeObject, describePrincipal, groupBy, listSome, Located, principalId, reaches,
 } from '../../../catalog';
 import { subjectId } from '../../access';
-import { Enforcement, Grant, isResource, isShare, OptIn, Resource, Site, siteKey } from '../../model';
+import { Enforcement, Grant, isResource, isShare, OptIn, Resource, siteKey } from '../../model';
 import { Hazard } from '../hazards';
 import { creationOf, stackOf, Step } from '../plan/order';
 import { Timeline } from '../simulation/timeline';
@@ -43,10 +43,11 @@ export function* migrationFindings(sides: Sides): Generator<Hazard> {
 }
 
 /** Nobody relies on what the same deploy creates. */
-function existedBefore({ before, after }: Sides, use: Located & Site): boolean {
+function existedBefore({ before, after }: Sides, use: Enforcement | Grant): boolean {
   const isCreated = (each: Located): boolean => !!after.definitionOf(each, use) && !before.definitionOf(each, use);
   const { object, region } = use;
-  return object.database === undefined || ![use, { object: databaseOf(object), region }].some(isCreated);
+  if (object?.database === undefined) return true;
+  return ![object, databaseOf(object)].some((each) => isCreated({ object: each, region }));
 }
 
 function describeAll(enforced: readonly Enforcement[]): string {

@@ -1,10 +1,9 @@
 import { Sides } from './sides';
 import {
-  CallNeed, callNeeding, describePrincipal, displayArn, groupBy, implies, isIamIdentity, listSome, principalId,
-  uniqueBy,
+  CallNeed, callNeeding, describePrincipal, displayArn, groupBy, implies, isIamIdentity, listSome, matchesResource,
+  Principal, principalId, uniqueBy,
 } from '../../../catalog';
 import { AccessModel, Queries, subjectId } from '../../access';
-import { authorizerOf } from '../../access/iam';
 import { KnownGrant, Lake, Site, siteKey } from '../../model';
 import { Hazard } from '../hazards';
 import { Plan } from '../plan/plan';
@@ -30,8 +29,7 @@ export function* movedStatementFindings({ before, after }: Sides, plan: Plan): G
   for (const [id, grants] of grantsByPrincipal(after)) {
     const [{ principal }] = grants;
     const moves = keptNeeds(after, had.get(id) ?? [], grants).flatMap((need) => {
-      const [olds, news] = [before, after].map((lake) =>
-        authorizerOf(lake, principal)(need).allows.flatMap(({ site, unread }) => site && !unread ? site : []));
+      const [olds, news] = [before, after].map((lake) => policiesAllowing(lake, principal, need));
       const isKept = olds.some((old) => news.some((now) => isSeamless(old, now)));
       return olds.length > 0 && news.length > 0 && !isKept ? need.arn : [];
     });
@@ -47,6 +45,14 @@ export function* movedStatementFindings({ before, after }: Sides, plan: Plan): G
         + 'a separate policy that allows those calls, and then make the change and remove that policy.',
     };
   }
+}
+
+/** A verdict names only the first statement that settles it, and any other may bridge the gap. */
+function policiesAllowing({ roles }: Lake, principal: Principal, { action, arn }: CallNeed): Site[] {
+  return roles.callerOf(principal).policies.naming(action)
+    .filter(({ effect, unread }) => effect === 'Allow' && !unread)
+    .filter(({ resources }) => matchesResource(resources, arn) === 'same')
+    .flatMap(({ site }) => site ?? []);
 }
 
 function grantsByPrincipal({ knownGrants }: Lake): Map<string, KnownGrant[]> {

@@ -5,6 +5,7 @@ export * from './inherited-conditions';
 export * from './internals';
 export * from './metadata';
 export * from './peek';
+export { addressesNamedBy } from './references';
 export * from './stack-names';
 export * from './stacks';
 export * from './symbols';

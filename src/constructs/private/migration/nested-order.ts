@@ -2,8 +2,7 @@ import { CfnResource, Stack } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
 import { walkDependencies } from '../../../analysis/template';
 import { remember } from '../../../catalog';
-import { enclosingStacks, standInWithin, topStackOf } from '../cdk';
-import { addressesNamedBy } from '../cdk/references';
+import { addressesNamedBy, enclosingStacks, standInWithin, topStackOf } from '../cdk';
 import { registryTable } from '../registry';
 
 const byTopStack = registryTable<NestedOrder>('nested-order');

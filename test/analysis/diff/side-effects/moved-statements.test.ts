@@ -1,12 +1,12 @@
 import { Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
-import { linked } from '../../../support/apps';
+import { linked, newApp, newStack, US } from '../../../support/apps';
 import { compared } from '../../../support/diffs';
 import { resourcesOf } from '../../../support/templates';
 
 const TABLES = Array.from({ length: 30 }, (_, index) => `daily_sales_${index}`);
 
 function reading(tables: string[], hasSeparatePolicy = false): object {
-  const { stack, role, link } = linked();
+  const { stack, role, link } = linked(newStack(newApp(), 'Us', US));
   link.grants.read(role, { tables });
   const statements = [new PolicyStatement({ actions: ['glue:Get*', 'glue:BatchGet*'], resources: ['*'] })];
   if (hasSeparatePolicy) new Policy(stack, 'Separate', { roles: [role], statements });

@@ -1,7 +1,7 @@
 import { NestedStack, Stack } from 'aws-cdk-lib';
 import fc from 'fast-check';
 import { DeployRoleAdministrator, LakeDatabase, LakeEnforcedDefaults, LakeEnforcement } from '../../../../src';
-import { newRole, newStack, reportedIn } from '../../../support/apps';
+import { newRole, newStack, reportedIn, warningsIn } from '../../../support/apps';
 import { awaitedBy, resourcesOf } from '../../../support/templates';
 
 /** A parent, two stacks nested in it, and one nested in the first of those. */
@@ -59,7 +59,7 @@ test("of two that need each other's stack first, one warns", () => {
     new LakeEnforcement(enforcement, 'Enforce', { database });
   }
 
-  expect(reportedIn(parent)).toEqual([expect.stringMatching(/^warning .*enforcement-order at Eu\/X\/Enforce/)]);
+  expect(warningsIn(parent)).toEqual([expect.stringMatching(/cannot wait for the grants.* in Eu\/Y/)]);
 });
 
 test('a cycle through nested stacks with no grant is an error', () => {
