@@ -2,9 +2,9 @@ import { AccessModel } from './model';
 import { Reason } from './right';
 import { Subject } from './subjects';
 import {
-  Answer, answerFor, Authorization, authorize, compare, IamNeed, isLakeServiceLinkedRole, mayAllowAnywhere, ownerOf,
-  parsePrincipal, PolicyResource, Principal, remember, s3PathOf, tableBucketOf, trustsService, uniqueBy,
-  unreadStatement, worstAnswer,
+  Answer, answerFor, Authorization, authorize, compare, IamNeed, isLakeServiceLinkedRole, matchesResource,
+  mayAllowAnywhere, ownerOf, parsePrincipal, PolicyResource, Principal, remember, s3PathOf,
+  tableBucketOf, trustsService, uniqueBy, unreadStatement, worstAnswer,
 } from '../../catalog';
 import {
   asTable, coexist, IamCaller, isAwsManagedKey, Lake, PlacedStatement, RegisteredLocation, Site, siteKey,
@@ -28,6 +28,14 @@ export function authorizerOf({ roles }: Lake, principal: Principal): (need: IamN
 /** Whether the inputs give a principal any statement that may allow one of some actions, on whatever resource. */
 export function mayCallAny({ roles }: Lake, principal: Principal, actions: readonly string[]): boolean {
   return actions.some((action) => mayAllowAnywhere(roles.callerOf(principal), action));
+}
+
+/** Every policy of a principal that allows a call. A verdict names only the first that settles it. */
+export function policiesAllowing({ roles }: Lake, principal: Principal, { action, arn }: IamNeed): Site[] {
+  return roles.callerOf(principal).policies.naming(action)
+    .filter(({ effect, unread }) => effect === 'Allow' && !unread)
+    .filter(({ resources }) => matchesResource(resources, arn) === 'same')
+    .flatMap(({ site }) => site ?? []);
 }
 
 /** A bucket as IAM sees it. One that the inputs do not create is taken to be where its policy is, or else `owner`'s. */

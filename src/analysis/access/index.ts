@@ -7,7 +7,7 @@ export * from './doubt';
 export { permissionsOf, rightsFrom } from './granted-rights';
 export * from './holders';
 export * from './holdings';
-export { LAKE_FORMATION, mayCallAny, mayUseKey, trustsLakeFormation } from './iam';
+export { LAKE_FORMATION, mayCallAny, mayUseKey, policiesAllowing, trustsLakeFormation } from './iam';
 export * from './links';
 export { bestOf, merged, uncovered } from './merging';
 export * from './model';

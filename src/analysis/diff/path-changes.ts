@@ -1,10 +1,10 @@
+import { Kept, keptGrants, keptNeeds } from './kept-grants';
 import { Plan } from './plan/plan';
 import {
-  CallNeed, callNeeding, groupBy, implies, isIamIdentity, parsePrincipal, Principal, principalId, remember, Statement,
-  uniqueBy, withoutLabels,
+  CallNeed, groupBy, implies, parsePrincipal, Principal, remember, Statement, uniqueBy, withoutLabels,
 } from '../../catalog';
 import {
-  AccessModel, canQueryIn, gapsIn, IamStep, iamStep, mayCallAny, Queries, Step, Subject, subjectId, workGroupsOf,
+  AccessModel, canQueryIn, gapsIn, IamStep, iamStep, Queries, Step, Subject, subjectId, workGroupsOf,
 } from '../access';
 import { KnownGrant, Lake } from '../model';
 import { TYPES } from '../template';
@@ -24,15 +24,6 @@ interface Models {
   readonly before: AccessModel;
   readonly after: AccessModel;
 }
-
-/** A grant that both sides hold, as each has it. */
-interface Kept {
-  readonly old: KnownGrant;
-  readonly now: KnownGrant;
-}
-
-/** The permissions that a query or a Glue call stands for, on a database and on a table. */
-const USES = { database: ['DESCRIBE', 'CREATE_TABLE'], table: ['DESCRIBE', 'SELECT', 'INSERT', 'ALTER', 'DROP'] };
 
 /** From the worst to the best. A call that only a policy from elsewhere can allow is worse off than one that is allowed. */
 const RANKS = ['no', 'cannot-tell denied', 'cannot-tell boundary', 'cannot-tell unread', 'cannot-tell not-allowed', 'yes'];
@@ -54,39 +45,16 @@ export function pathChangesBetween(models: Models, { changes }: Plan): PathChang
   const touchesAthena = touches((type) => type === TYPES.workGroup);
   if (!touchesIam && !touchesStorage && !touchesAthena) return [];
 
-  const callers = callersIn([before, after]);
-  const olds = grantsByHolder(before, callers);
-  return [...grantsByHolder(after, callers)].flatMap(([id, news]) => {
-    const isOwn = isChanged(news[0].principal);
-    if (!isOwn && !touchesStorage && !touchesAthena) return [];
-    const had = new Map(olds.get(id)?.map((grant) => [subjectId(grant), grant]));
-    const kept = news.flatMap((now): Kept | [] => had.has(subjectId(now)) ? { old: had.get(subjectId(now)) ?? now, now } : []);
+  return keptGrants(before, after).flatMap(({ principal, kept, losesAny, gainsAny }) => {
+    const isOwn = isChanged(principal);
     const reading = kept.filter(({ old, now }) => [old, now].every(({ permissions }) => implies(permissions, 'SELECT')));
     // The ARNs for a link follow the grants on its target, and so change where those do.
-    const keepsAll = new Set(kept.map(({ now }) => subjectId(now))).size === had.size;
     return [
-      ...isOwn ? iamChanges(models, kept, { lost: keepsAll, opened: keepsAll && kept.length === news.length }) : [],
+      ...isOwn ? iamChanges(models, kept, { lost: !losesAny, opened: !losesAny && !gainsAny }) : [],
       ...reading.length > 0 && (isOwn || touchesAthena) ? athenaChanges(before, after, reading) : [],
       ...isOwn || touchesStorage ? dataChanges(models, reading) : [],
     ];
   });
-}
-
-/** @param callers those who get a copy of each grant to all of their account's principals */
-function grantsByHolder({ knownGrants }: Lake, callers: readonly Principal[]): Map<string, KnownGrant[]> {
-  const own = knownGrants.flatMap((grant) => {
-    const { principal: holder } = grant;
-    if (holder.kind !== 'all-iam-principals') return isIamIdentity(holder) ? grant : [];
-    return callers.filter(({ account }) => account === holder.account).map((principal) => ({ ...grant, principal }));
-  });
-  return groupBy(own, ({ principal }) => principalId(principal));
-}
-
-/** The roles and users that the inputs give any IAM for a query. */
-function callersIn(lakes: readonly Lake[]): Principal[] {
-  if (!lakes.some(({ grants }) => grants.some(({ principal }) => principal.kind === 'all-iam-principals'))) return [];
-  return uniqueBy(lakes.flatMap((lake) => lake.roles.principals.filter((principal) =>
-    isIamIdentity(principal) && mayCallAny(lake, principal, ['glue:GetTable']))), principalId);
 }
 
 /** Equal where a principal's policies, boundary and trust policy are. */
@@ -97,14 +65,8 @@ function iamOf({ roles }: Lake, principal: Principal): string {
 }
 
 function iamChanges({ before, after }: Models, kept: readonly Kept[], withLinks: { lost: boolean; opened: boolean }): PathChange[] {
-  const needsOf = (isWithLinks: boolean): Array<{ grant: KnownGrant; need: CallNeed }> => kept.flatMap(({ old, now: grant }) => {
-    const on = grant.object.kind === 'database' ? 'database' : 'table';
-    return USES[on].filter((each) => implies(grant.permissions, each) && implies(old.permissions, each))
-      .flatMap((permission) => Queries.of(after).needsFor(grant, callNeeding(permission, on), isWithLinks))
-      .map((need) => ({ grant, need }));
-  });
   const judged = (isWithLinks: boolean): Array<{ grants: KnownGrant[]; need: CallNeed; old: IamStep; now: IamStep }> =>
-    [...groupBy(needsOf(isWithLinks), ({ need }) => `${need.action} ${need.arn} ${need.necessity}`).values()].map((same) => {
+    [...groupBy(keptNeeds(after, kept, isWithLinks), ({ need }) => `${need.action} ${need.arn} ${need.necessity}`).values()].map((same) => {
       const [{ need, grant: { principal } }] = same;
       const asked: CallNeed = need.necessity === 'optional' ? need : { ...need, necessity: 'required' };
       const [old, now] = [before, after].map(({ lake }) => iamStep(lake, principal, principal.account ?? '', [asked]));

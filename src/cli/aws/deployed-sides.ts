@@ -2,7 +2,7 @@ import { Accounts } from './accounts';
 import { DeployedTemplates, StackSource } from './read-deployed';
 import { loadSdk } from './sdk';
 import { Side } from '../../analysis/diff';
-import { JsonObject, mapSources, section } from '../../analysis/template';
+import { mapSources } from '../../analysis/template';
 import { InputSource } from '../input/document';
 import { onlyTemplates, readInputs } from '../input/inputs';
 import { Sides } from '../input/sides';
@@ -63,11 +63,7 @@ function sidesOf(
     const old = oldOf.get(now);
     if (!old) return {};
     // As with `cdk deploy`, a parameter that is not given keeps its previous value.
-    const parameters = new Map([...old.parameters ?? [], ...now.parameters ?? []]);
-    const changed = Object.keys(section(now, 'Parameters'))
-      .filter((name) => parameters.get(name) !== old.parameters?.get(name));
-    // A stack with the same template on both sides counts as skipped, but a new value does deploy it.
-    return changed.length > 0 ? { parameters, body: { ...now.body as JsonObject, changed } } : { parameters };
+    return { parameters: new Map([...old.parameters ?? [], ...now.parameters ?? []]) };
   });
   const sideOf = (templates: InputSource[]): Side => ({ templates, accounts: [], nameOf: ({ file }) => file });
   return { before: sideOf(deployed.flat()), after: sideOf(after) };

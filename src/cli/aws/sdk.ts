@@ -37,7 +37,7 @@ export function loadSdk(folders: readonly string[] = [process.cwd(), __dirname])
   });
   const missing = found.filter(({ load }) => !load).map(({ name }) => name);
   if (missing.length > 0) {
-    throw new InputError(`verify needs the AWS SDK, which this package does not bring. In this folder, run: npm install --save-dev ${missing.join(' ')}`);
+    throw new InputError(`reading from AWS needs the AWS SDK, which this package does not bring. In this folder, run: npm install --save-dev ${missing.join(' ')}`);
   }
   return Object.fromEntries(found.map(({ service, className, name, load }) => [service, load?.(name)[className]])) as Sdk;
 }

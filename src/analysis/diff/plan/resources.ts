@@ -1,7 +1,7 @@
 import { append, remember } from '../../../catalog';
 import { Lake, Resource } from '../../model';
 import { formsOf } from '../../readers';
-import { Template, textAt } from '../../template';
+import { section, Template, textAt } from '../../template';
 
 /**
  * One side's resources of every type. Those that the model has read are reused, so that an entity's `origin` finds its
@@ -44,10 +44,11 @@ export class Resources {
     return this.byType.get(type) ?? [];
   }
 
-  /** A stack's template and those nested in it, as they are written. */
+  /** A stack's template and those nested in it, as they are written, and the values of its parameters. */
   public textOf(stack: string): string {
     const top = this.templates.get(stack);
-    return JSON.stringify(top && this.stacks.get(top)?.map(({ source }) => source.body));
+    const given = Object.keys(top ? section(top.source, 'Parameters') : {}).map((name) => top?.source.parameters?.get(name));
+    return JSON.stringify(top && [given, this.stacks.get(top)?.map(({ source }) => source.body)]);
   }
 }
 

@@ -1,15 +1,10 @@
 import { Sides } from './sides';
-import {
-  CallNeed, callNeeding, describePrincipal, displayArn, groupBy, implies, isIamIdentity, listSome, matchesResource,
-  Principal, principalId, uniqueBy,
-} from '../../../catalog';
-import { AccessModel, Queries, subjectId } from '../../access';
-import { KnownGrant, Lake, Site, siteKey } from '../../model';
+import { describePrincipal, displayArn, listSome, uniqueBy } from '../../../catalog';
+import { AccessModel, policiesAllowing } from '../../access';
+import { Site, siteKey } from '../../model';
 import { Hazard } from '../hazards';
+import { keptGrants, keptNeeds } from '../kept-grants';
 import { Plan } from '../plan/plan';
-
-/** The permissions that a query or a Glue call stands for, on a database and on a table. */
-const USES = { database: ['DESCRIBE', 'CREATE_TABLE'], table: ['DESCRIBE', 'SELECT', 'INSERT', 'ALTER', 'DROP'] };
 
 /**
  * Reports what a kept grant needs of IAM, where one policy may stop allowing it before another starts to. The library
@@ -25,10 +20,10 @@ export function* movedStatementFindings({ before, after }: Sides, plan: Plan): G
     return !end || !start || siteKey(old) === siteKey(now) || plan.order.precedes(start, end);
   };
 
-  const had = grantsByPrincipal(before);
-  for (const [id, grants] of grantsByPrincipal(after)) {
-    const [{ principal }] = grants;
-    const moves = keptNeeds(after, had.get(id) ?? [], grants).flatMap((need) => {
+  for (const { principal, kept } of keptGrants(before, after)) {
+    const needs = keptNeeds(AccessModel.withOwnTags(after), kept, true).map(({ need }) => need)
+      .filter(({ necessity }) => necessity !== 'optional');
+    const moves = uniqueBy(needs, ({ action, arn }) => `${action} ${arn}`).flatMap((need) => {
       const [olds, news] = [before, after].map((lake) => policiesAllowing(lake, principal, need));
       const isKept = olds.some((old) => news.some((now) => isSeamless(old, now)));
       return olds.length > 0 && news.length > 0 && !isKept ? need.arn : [];
@@ -38,37 +33,11 @@ export function* movedStatementFindings({ before, after }: Sides, plan: Plan): G
     yield {
       rule: 'access-gap',
       severity: 'warning',
-      at: grants[0],
+      at: kept[0].now,
       message: `What allows ${describePrincipal(principal)} its calls on ${arns} moves to another IAM policy. They can `
         + 'fail until both policies are updated, or for longer if the deploy stops in between.',
       advice: 'Add new tables and calls after the deployed ones, so that nothing moves. Or make two deploys: first add '
         + 'a separate policy that allows those calls, and then make the change and remove that policy.',
     };
   }
-}
-
-/** A verdict names only the first statement that settles it, and any other may bridge the gap. */
-function policiesAllowing({ roles }: Lake, principal: Principal, { action, arn }: CallNeed): Site[] {
-  return roles.callerOf(principal).policies.naming(action)
-    .filter(({ effect, unread }) => effect === 'Allow' && !unread)
-    .filter(({ resources }) => matchesResource(resources, arn) === 'same')
-    .flatMap(({ site }) => site ?? []);
-}
-
-function grantsByPrincipal({ knownGrants }: Lake): Map<string, KnownGrant[]> {
-  const ofIdentities = knownGrants.filter(({ principal }) => isIamIdentity(principal));
-  return groupBy(ofIdentities, ({ principal }) => principalId(principal));
-}
-
-/** What IAM must allow for the permissions that a principal holds on both sides. */
-function keptNeeds(after: Lake, olds: readonly KnownGrant[], news: readonly KnownGrant[]): CallNeed[] {
-  const had = groupBy(olds, subjectId);
-  const queries = Queries.of(AccessModel.withOwnTags(after));
-  const needs = news.flatMap((grant) => {
-    const on = grant.object.kind === 'database' ? 'database' : 'table';
-    const held = (had.get(subjectId(grant)) ?? []).flatMap(({ permissions }) => permissions);
-    return USES[on].filter((each) => implies(grant.permissions, each) && implies(held, each))
-      .flatMap((permission) => queries.needsFor(grant, callNeeding(permission, on), true));
-  });
-  return uniqueBy(needs.filter(({ necessity }) => necessity !== 'optional'), ({ action, arn }) => `${action} ${arn}`);
 }

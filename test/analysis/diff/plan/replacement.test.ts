@@ -38,7 +38,8 @@ const UPDATED_IN_PLACE: Record<string, string> = {
 };
 
 test.each(simulated)('%s is replaced by the properties that the service specification lists', (type) => {
-  expect(REPLACEMENTS.get(type)?.by ?? []).toEqual(specified(type, 'yes').filter((each) => each !== UPDATED_IN_PLACE[type]));
+  expect(REPLACEMENTS.get(type)?.by ?? [])
+    .toEqual(specified(type, 'yes').filter((each) => each !== UPDATED_IN_PLACE[type]));
 });
 
 test('the only property that may or may not replace is the one that is reported as a change of role', () => {
