@@ -69,14 +69,9 @@ describe('IAM', () => {
     ['a reader loses GetDataAccess', reader(), { ...reader(), P: policy('p', GLUE) }, ['warning iam-lost at READ']],
     ['a reader is denied', reader(), reader({}, { ...DATA, Effect: 'Deny' }), ['warning iam-lost at READ', 'info iam-changed at P']],
     ['a statement gets a condition', reader(), { ...reader(), P: policy('p', GLUE, { ...DATA, Condition: { Bool: { a: 'b' } } }) },
-<<<<<<< HEAD
       ['warning iam-lost at READ']],
-    ['its statements are split over other policies', reader(), { ...reader(), P: policy('p', DATA, allow('glue:GetTable')), Q: policy('q', allow('glue:GetPartitions')) }, []],
-=======
-      ['warning iam-lost at READ', 'info iam-changed at P']],
     ['its statements are split over other policies', reader(), { ...reader(), P: policy('p', DATA, allow('glue:GetTable')), Q: policy('q', allow('glue:GetPartitions')) },
       ['warning access-gap at READ']],
->>>>>>> 126a9ac (Ask the evaluator which policies allow a call)
     ['it may send to a queue', reader(), reader({}, allow('sqs:SendMessage')), []],
     ['it may start a Glue job', reader(), reader({}, allow('glue:StartJobRun')), []],
     ['it may read another bucket', reader(), reader({}, allow('s3:GetObject', 'arn:aws:s3:::logs/*')), []],
