@@ -47,7 +47,7 @@ function compareAll(comparer: Comparer, grouping: TableGrouping, pairs: readonly
   const own = pairs.map((pair) => {
     const ids = grouping.singledOutOn(pair);
     for (const id of ids) append(singledOutOn, id, pair);
-    const changes = comparer.compare(pair, grouping.withRecipients(ids));
+    const changes = comparer.compare(pair, grouping.withRecipients(ids, pair));
     const isOwn = ({ right }: Holding): boolean => ids.has(principalId(right.principal));
     return {
       ...changes,

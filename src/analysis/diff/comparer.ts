@@ -74,7 +74,7 @@ export class Comparer {
 
     const [had, has] = [rightsOn(before, isNew ? now : old), rightsOn(after, isGone ? old : now)];
     const [held, holds] = [isNew ? [] : had, isGone ? [] : has];
-    const comparison: Comparison = { old, now, held, holds, given: [...had, ...has] };
+    const comparison: Comparison = { old, now, held, holds, given: [...had, ...has], holders: part };
     const simulated = this.simulator?.simulate(comparison, history);
 
     const [byOld, byNew, left] = [held, holds, simulated?.leftOver ?? []]

@@ -1,4 +1,5 @@
 import { Comparer, SubjectPair } from './comparer';
+import { historyKeyOf } from './simulation/history-key';
 import { GrantItem } from './simulation/items';
 import { Timeline } from './simulation/timeline';
 import { principalId } from '../../catalog';
@@ -14,7 +15,7 @@ const idsOf = (items: readonly GrantItem[]): Set<string> =>
  * Two tables are in one group if all of this holds:
  * - On each side, the access model finds them alike: wildcards, tags and shares give the same rights on both.
  * - The deploy does the same to both. It leaves them alone, or creates, updates or deletes each in one step.
- * - No tag that a grant uses changes on them, and no share that names them changes.
+ * - The tags that grants use change on both in the same way and order, and no share that names them changes.
  * - Their columns are the same as far as grants by tags can tell.
  *
  * A few principals can still differ within a group, such as one with a grant that names one table. `singledOutOn` lists
@@ -30,7 +31,8 @@ export class TableGrouping {
   private readonly ending: ReadonlySet<string>;
   private readonly changesWideShares: boolean;
   private readonly endsWideShares: boolean;
-  /** Everyone who holds a share, if the deploy touches a wide share. Otherwise empty. */
+  private readonly changingAdministrators: readonly string[];
+  /** Everyone who holds a share. */
   private readonly recipients: readonly string[];
 
   constructor(private readonly comparer: Comparer) {
@@ -41,22 +43,27 @@ export class TableGrouping {
     this.ending = idsOf(ending);
     this.changesWideShares = changing.some(isShare);
     this.endsWideShares = ending.some(isShare);
-    const grants = this.changesWideShares ? [...before.lake.grants, ...after.lake.grants] : [];
+    this.changingAdministrators = [...timeline?.olds ?? [], ...timeline?.news ?? []]
+      .flatMap((item) => item.kind === 'administrator' ? principalId(item.principal) : []);
+    const grants = [...before.lake.grants, ...after.lake.grants];
     this.recipients = [...new Set(grants.map(({ principal }) => principal).filter(mayReceiveShares).map(principalId))];
   }
 
   /** The key of a table's group. Undefined if the subject is not a table, or must be compared on its own. */
   public keyOf(pair: SubjectPair): string | undefined {
-    const { old, now, history, isRetagged, isNew, isGone } = pair;
-    if (now.object.kind !== 'table' || history.tags.length > 0) return undefined;
+    const { old, now, isRetagged, isNew, isGone } = pair;
+    if (now.object.kind !== 'table') return undefined;
     const sides = this.sidesOf(pair);
     const classes = sides.map(([model, table]) => classOf(model, table, isRetagged));
     const ownChange = this.ownChangeOf(pair);
-    if (ownChange === undefined || classes.includes(undefined) || this.hasChangingShare(pair)) return undefined;
+    const retagging = this.retaggingOf(pair);
+    if (ownChange === undefined || retagging === undefined) return undefined;
+    if (classes.includes(undefined) || this.hasChangingShare(pair)) return undefined;
 
     return JSON.stringify({
       classes,
       ownChange,
+      retagging,
       columns: this.columnsKeyOf(pair),
       definedIn: [old, now].map(({ definition }) => definition && definition.origin.kind),
       isRetagged,
@@ -69,13 +76,16 @@ export class TableGrouping {
   public singledOutOn(pair: SubjectPair): Set<string> {
     const ids = this.sidesOf(pair).flatMap(([model, table]) => [...model.singledOutOn(table)]);
     // Each table has its own dependencies, so it may deploy before a wide grant while another deploys after it.
+    if (hasOwnSteps(pair) && pair.history.tags.length > 0) {
+      return new Set([...ids, ...this.changing, ...this.changingAdministrators]);
+    }
     const ordered = !pair.history.definition ? [] : this.isCreated(pair) ? this.ending : this.changing;
     return new Set([...ids, ...ordered]);
   }
 
   /** Adds the recipients of shares, since a consumer's rights during a deploy depend on its account's shares. */
-  public withRecipients(ids: ReadonlySet<string>): ReadonlySet<string> {
-    return this.recipients.length === 0 ? ids : new Set([...ids, ...this.recipients]);
+  public withRecipients(ids: ReadonlySet<string>, { history }: SubjectPair): ReadonlySet<string> {
+    return this.changesWideShares || history.tags.length > 0 ? new Set([...ids, ...this.recipients]) : ids;
   }
 
   /**
@@ -83,7 +93,7 @@ export class TableGrouping {
    * columns may be particular to this table.
    */
   public sharesUnplannedChanges(pair: SubjectPair): boolean {
-    return !pair.history.definition && this.columnsSetApart(pair).length === 0;
+    return !hasOwnSteps(pair) && this.columnsSetApart(pair).length === 0;
   }
 
   private sidesOf({ old, now, isNew, isGone }: SubjectPair): Array<[AccessModel, Subject]> {
@@ -91,7 +101,12 @@ export class TableGrouping {
   }
 
   private columnsSetApart(pair: SubjectPair): string[] {
-    return this.sidesOf(pair).flatMap(([model, table]) => columnsSetApart(model, table));
+    // During the deploy, one side's grants also test the other side's tags.
+    const retagged = pair.history.tags.flatMap(({ part }) => part.object?.columns?.names ?? []);
+    const partitionKeys = retagged.length === 0 ? []
+      : [pair.old, pair.now].flatMap(({ definition }) => asTable(definition)?.partitionKeys ?? []);
+    const tested = this.sidesOf(pair).flatMap(([model, table]) => columnsSetApart(model, table));
+    return [...tested, ...retagged, ...partitionKeys];
   }
 
   /** The part of the key that describes the table's columns. Undefined if grants by tags treat them all alike. */
@@ -128,11 +143,23 @@ export class TableGrouping {
     return `${change.action} ${change.end !== undefined}`;
   }
 
+  /** What the deploy does to the table's tags and its database's. Undefined if the table cannot be grouped. */
+  private retaggingOf(pair: SubjectPair): string | undefined {
+    const { timeline } = this.comparer;
+    if (!timeline || pair.history.tags.length === 0) return 'none';
+    return this.changesWideShares && hasOwnSteps(pair) ? undefined : historyKeyOf(timeline, pair.history);
+  }
+
   private hasChangingShare(pair: SubjectPair): boolean {
     const { timeline } = this.comparer;
     return timeline !== undefined && this.sidesOf(pair).some(([model, table]) => model.grantsNaming(table)
       .some((grant) => mayReceiveShares(grant.principal) && timeline.itemsOf(grant).length > 0));
   }
+}
+
+/** Whether the deploy touches the table or its own tags, and not only its database's. */
+function hasOwnSteps({ history: { definition, tags } }: SubjectPair): boolean {
+  return definition !== undefined || tags.some(({ part }) => part.object?.table !== undefined);
 }
 
 function wideGrantsTouchedBy(timeline: Timeline): { changing: GrantItem[]; ending: GrantItem[] } {

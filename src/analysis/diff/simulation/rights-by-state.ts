@@ -4,7 +4,7 @@ import { changingItemsOf } from './right-intervals';
 import { SubjectHistories, SubjectHistory } from './subject-history';
 import { Timeline } from './timeline';
 import { isAccountOrWider } from '../../../catalog';
-import { Basis, grantOf, Right, Subject } from '../../access';
+import { Basis, grantOf, Holders, Right, Subject } from '../../access';
 import { Site } from '../../model';
 
 /** One subject, and the rights on it, in the old templates and in the new ones. */
@@ -17,6 +17,8 @@ export interface Comparison {
   readonly holds: readonly Right[];
   /** Both of those, and the rights that one side's grants would give on a table that only the other side has. */
   readonly given: readonly Right[];
+  /** Whose rights these are. Undefined for everyone's. */
+  readonly holders?: Holders;
 }
 
 interface SubjectSimulation {
@@ -36,8 +38,8 @@ interface SubjectSimulation {
  * pass on a new share, or the other way round.
  */
 export function rightsByState(simulation: SubjectSimulation): (state: DeployState) => Right[] {
-  const { histories, history, affected, comparison: { old, now } } = simulation;
-  const tagGrants = new Set<Site>(histories.grantsByChangingTags(history));
+  const { histories, history, affected, comparison: { old, now, holders } } = simulation;
+  const tagGrants = new Set<Site>(histories.grantsByChangingTags(history, holders));
   const dependsOnTags = (right: Right): boolean => {
     const grant = grantOf(right);
     return tagGrants.size > 0 && (hasBasis(right, 'tag') || (grant !== undefined && tagGrants.has(grant)));

@@ -4,7 +4,7 @@ import { AssociationItem, Item, keyOfPart, partsOf, physicalIdOfObject } from '.
 import { grantsByTag, tagIdOf } from './tag-grants';
 import { Timeline } from './timeline';
 import { append, groupBy, isKnown, tableOf } from '../../../catalog';
-import { AccessModel, grantOf, Right, Subject, subjectId } from '../../access';
+import { AccessModel, grantOf, heldBy, Holders, Right, Subject, subjectId } from '../../access';
 import { Declared, Grant, KnownGrant, Lake, Site, TagAssociation } from '../../model';
 
 /** The history of one tag on one database, table or column. */
@@ -73,8 +73,9 @@ export class SubjectHistories {
   }
 
   /** The old and new grants whose LF-Tag expression uses a tag that changes on the subject. */
-  public grantsByChangingTags({ tags }: SubjectHistory): Grant[] {
-    return [...new Set(tags.map(({ part }) => tagIdOfPart(part)))].flatMap((id) => this.tagGrants.get(id) ?? []);
+  public grantsByChangingTags({ tags }: SubjectHistory, holders?: Holders): Grant[] {
+    return [...new Set(tags.map(({ part }) => tagIdOfPart(part)))]
+      .flatMap((id) => heldBy(this.tagGrants.get(id) ?? [], holders));
   }
 
   /**
