@@ -110,6 +110,10 @@ function benchGrowth() {
   grows(`\`diff\`, ${wildcards}`, 1000, (size) => lakelinks('diff', written('wildcards', size), written('wildcards', size)));
   grows(`\`graph\`, ${wildcards}`, 1000, (size) => lakelinks('graph', written('wildcards', size)));
   grows(`\`access --principal\`, ${wildcards}`, 1000, (size) => lakelinks('access', '--principal', 'reader0', written('wildcards', size)));
+  const retagging = 'tagging a column in every fifth of 2,000 tables';
+  const versions = (size: number) => [written('open', size), written('retagged', size)];
+  grows(`\`diff\`, ${retagging}`, 2000, (size) => lakelinks('diff', ...versions(size)));
+  grows(`\`report\`, ${retagging}`, 2000, (size) => lakelinks('report', ...versions(size), '--output', at('retagged.html')));
 }
 
 function benchLimits() {

@@ -44,7 +44,39 @@ const wiredBy = (intrinsic: string) => (index: number) => {
   return wired(index, name, target, reader);
 };
 
+const TABLES_PER_DATABASE = 100;
+const tier = (value: string) => [{ CatalogId: OWN, TagKey: 'tier', TagValues: [value] }];
+const tagging = (Resource: object, value: string) =>
+  ({ Type: 'AWS::LakeFormation::TagAssociation', Properties: { Resource, LFTags: tier(value) } });
+const tableAt = (index: number) =>
+  ({ CatalogId: OWN, DatabaseName: `sales${Math.floor(index / TABLES_PER_DATABASE)}`, Name: `table${index}` });
+
+/** Databases that are tagged open, with two readers of that tag for every five tables. */
+function openLake(tables: number) {
+  const StorageDescriptor = { Columns: range(10).map((index) => ({ Name: `column${index}`, Type: 'string' })) };
+  const Expression = [{ TagKey: 'tier', TagValues: ['open'] }];
+  return {
+    ...inTemplates(tables / TABLES_PER_DATABASE, (index) =>
+      ({ [`Sales${index}`]: database(`sales${index}`), [`Open${index}`]: tagging(onDatabase(`sales${index}`), 'open') })),
+    ...inTemplates(tables, (index) => {
+      const { Name, ...place } = tableAt(index);
+      const Properties = { ...place, TableInput: { Name, StorageDescriptor } };
+      return { [`Table${index}`]: { Type: 'AWS::Glue::Table', Properties } };
+    }),
+    ...inTemplates(tables * 2 / 5, (index) => ({
+      [`Select${index}`]:
+        grant(role(`reader${index}`), { LFTagPolicy: { CatalogId: OWN, ResourceType: 'TABLE', Expression } }, ['SELECT']),
+    })),
+  };
+}
+
 export const WRITTEN_LAKES = {
+  open: openLake,
+  retagged: (tables: number) => ({
+    ...openLake(tables),
+    ...inTemplates(tables / 5, (index) =>
+      ({ [`Pii${index}`]: tagging({ TableWithColumns: { ...tableAt(index * 5), ColumnNames: ['column1'] } }, 'pii') })),
+  }),
   prefixed: (links: number) => inTemplates(links, (index) =>
     wired(index, sub(`\${Env}_link${index}`), sub(`\${Env}_sales${index}`), sub(role(`\${Env}-reader${index}`))), () => ['Env']),
   parameters: (links: number) => inTemplates(links, wiredBy('Ref'), namesOf),

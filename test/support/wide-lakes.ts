@@ -75,6 +75,19 @@ export const wideChange = fc.tuple(wideLake, wideLake, fc.subarray(range(TABLES)
     return [dice === 0 ? bare(old) : old, dice === 1 ? bare(now) : now];
   });
 
+/** A change in which all the tables that had one tag get another, or the database does. */
+export const wideRetagging = fc.tuple(wideLake, wideLake, fc.subarray(range(7), { maxLength: 2 }), fc.boolean())
+  .map(([lake, other, regranted, retagsDatabase]): [WideLake, WideLake] => {
+    const [from, to] = [lake, other].map(({ tables }) => tables[0].tag);
+    const old = { ...lake, tables: lake.tables.map((each, index) => index < 4 ? { ...each, tag: from } : each) };
+    const now = {
+      tables: old.tables.map((each) => each.tag === from ? { ...each, tag: to } : each),
+      grants: old.grants.map((each, index) => regranted.includes(index) ? other.grants[index] : each),
+      databaseTag: retagsDatabase ? other.databaseTag : old.databaseTag,
+    };
+    return [old, now];
+  });
+
 /** The producer's stack and the consumer's. */
 export function stacksOf({ tables, grants, databaseTag }: WideLake) {
   const stacks: Record<string, Record<string, object>> = { [PRODUCER]: { Sales: salesDatabase(PRODUCER) }, [OWN]: {} };
@@ -89,6 +102,11 @@ export function stacksOf({ tables, grants, databaseTag }: WideLake) {
     const held = on === 'columns' ? ['SELECT'] : on === 'create' ? ['CREATE_TABLE'] : [...permissions];
     if (isThere) stacks[by][`G${index}`] = { ...grant(Resource, held, to, to === OWN ? held : []), ...attributes };
   });
+  // Readers who hold the same, and whom no change touches.
+  for (const name of ['dan', 'eve', 'fay']) {
+    const value = name === 'fay' ? 'pii' : 'open';
+    owned[`Tagged${name}`] = grant(byTag(value, PRODUCER), ['SELECT', 'INSERT'], roleArn(name, PRODUCER));
+  }
   if (databaseTag) owned.SalesTag = tagOn({ Database: { CatalogId: PRODUCER, Name: 'sales' } }, databaseTag, 'tier', PRODUCER);
   tables.forEach(({ isDeclared, names, more, tag, isShared, isRetained, waitsFor }, index) => {
     const [name, [level, value] = []] = [`t${index}`, tag?.split(' ')];

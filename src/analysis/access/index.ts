@@ -1,7 +1,7 @@
 // The evaluator: the only code that answers yes, no or cannot-tell about access. The linter keeps the rest private.
 export { canQueryIn, workGroupsOf } from './athena';
 export * from './cells';
-export { GrantClasses } from './classes/grants';
+export { classOfGrant, GrantClasses } from './classes/grants';
 export { PrincipalClasses } from './classes/principals';
 export * from './doubt';
 export { permissionsOf, rightsFrom } from './granted-rights';

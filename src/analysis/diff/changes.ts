@@ -1,4 +1,5 @@
 import { Changes, Comparer, SubjectPair } from './comparer';
+import { ReaderClasses } from './reader-classes';
 import { TableGrouping } from './table-grouping';
 import { append, groupBy, principalId, uniqueBy } from '../../catalog';
 import { Holding, Subject } from '../access';
@@ -13,7 +14,8 @@ export interface BriefChanges extends Changes {
 
 /**
  * Compares the two sides on every subject. Comparing every reader on every table would take readers times tables, so
- * tables are first put in groups that must give the same result. See `TableGrouping`.
+ * tables are first put in groups that must give the same result. See `TableGrouping`. Readers are grouped too,
+ * by `ReaderClasses`.
  */
 export function changesBetween(comparer: Comparer): BriefChanges {
   const { before, after } = comparer;
@@ -21,7 +23,9 @@ export function changesBetween(comparer: Comparer): BriefChanges {
     .map((subject) => comparer.pairOf(subject));
   const grouping = new TableGrouping(comparer);
   const groups = groupBy(pairs, (pair) => grouping.keyOf(pair) ?? pair);
-  const brief = joined([...groups.values()].flatMap((group) => compareAll(comparer, grouping, group)));
+  const readers = ReaderClasses.of(comparer);
+  const compared = [...groups.values()].flatMap((group) => compareAll(readers, grouping, group));
+  const brief = readers.forEveryone(joined(compared));
 
   const subjects = subjectsOf([...brief.gained, ...brief.lost]);
   const inFull = (): Changes => {
@@ -36,18 +40,18 @@ export function changesBetween(comparer: Comparer): BriefChanges {
  * Compares one group of tables. The rights that they share are compared once, on the first table. Then each table is
  * compared for the few principals whose rights on it can differ, and is left out of those principals' shared result.
  */
-function compareAll(comparer: Comparer, grouping: TableGrouping, pairs: readonly SubjectPair[]): Changes[] {
+function compareAll(readers: ReaderClasses, grouping: TableGrouping, pairs: readonly SubjectPair[]): Changes[] {
   const [first] = pairs;
-  const common = pairs.length > 1 ? comparer.compare(first, 'common') : undefined;
+  const common = pairs.length > 1 ? readers.compare(first, 'common') : undefined;
   if (!common || (common.unplanned.length > 0 && !grouping.sharesUnplannedChanges(first))) {
-    return pairs.map((pair) => comparer.compare(pair));
+    return pairs.map((pair) => readers.compare(pair));
   }
 
   const singledOutOn = new Map<string, SubjectPair[]>();
   const own = pairs.map((pair) => {
     const ids = grouping.singledOutOn(pair);
     for (const id of ids) append(singledOutOn, id, pair);
-    const changes = comparer.compare(pair, grouping.withRecipients(ids, pair));
+    const changes = readers.compare(pair, grouping.withRecipients(ids, pair));
     const isOwn = ({ right }: Holding): boolean => ids.has(principalId(right.principal));
     return {
       ...changes,

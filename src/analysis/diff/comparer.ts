@@ -47,7 +47,7 @@ export class Comparer {
   constructor(
     public readonly before: AccessModel,
     public readonly after: AccessModel,
-    private readonly retagged: ReadonlySet<string>,
+    public readonly retagged: ReadonlySet<string>,
     public readonly timeline?: Timeline,
   ) {
     this.simulator = timeline && new DeploySimulator(timeline, after);

@@ -31,7 +31,7 @@ export class GrantClasses {
   constructor(private readonly lake: Lake) {
     const limited = new Set(lake.knownGrants.filter(({ object }) => object.kind === 'columns')
       .map(({ principal }) => principalId(principal)));
-    const sets = groupBy(lake.grants, (grant) => classOf(grant, limited) ?? grant);
+    const sets = groupBy(lake.grants, (grant) => classOfGrant(grant, limited) ?? grant);
     this.sets = new Map([...sets.values()].map((set) => [set[0], set]));
     const firsts = lake.withGrants((grant) => this.sets.has(grant));
     this.model = AccessModel.of(firsts);
@@ -87,7 +87,7 @@ export class GrantClasses {
  *
  * @param limited the principals with a column limit, on which another grant of their own can cast doubt
  */
-function classOf(grant: Grant, limited: ReadonlySet<string>): string | undefined {
+export function classOfGrant(grant: Grant, limited: ReadonlySet<string>): string | undefined {
   const { principal, object, permissions, grantable, place, conditions, isImplicit, isDirect } = grant;
   if (!isKnown(grant) || isAccountOrWider(principal)) return undefined;
   const isOnWhole = object?.kind === 'table' || object?.kind === 'all-tables';
