@@ -1,6 +1,6 @@
 // Set DIFF_RUNS for a longer run, and DIFF_SEED for other edits.
 import fc from 'fast-check';
-import { deployed, faultsOf, missed, printedFor, randomFrom } from './oracle';
+import { deployed, faultsOf, missed, missedInRollbacks, printedFor, randomFrom } from './oracle';
 import { synthesized } from './synthesized';
 import { circumstances, designs, trialOf } from './trials';
 import { design, Design, newReader, Part, Stack, templatesOf, tidy } from '../../support/simulator';
@@ -22,6 +22,14 @@ describe.each([
     }), { seed, numRuns });
   });
 
+  test('a failure at any step, and its rollback, leave nothing that diff did not warn of', () => {
+    fc.assert(fc.property(designs, circumstances, (pair, given) => {
+      const { cloud, before, after, intended, printed } = trialOf(pair, given, write);
+
+      expect(missedInRollbacks(cloud, before, after, intended, printed, given.seed)).toEqual([]);
+    }), { seed, numRuns });
+  });
+
   test('a printed series of deploys never fails, gives nobody more on the way, and ends with the new templates', () => {
     fc.assert(fc.property(designs, circumstances, (pair, given) => {
       const { cloud, before, after, intended, printed } = trialOf(pair, given, write);
@@ -32,6 +40,36 @@ describe.each([
 
       expect(faultsOf(series, cloud, before, after, intended, printed, given.seed)).toEqual([]);
     }), { seed, numRuns: Math.ceil(numRuns / 3), maxSkipsPerRun: 1000 });
+  });
+});
+
+describe('a rollback', () => {
+  const given = { seed: 0, refusesDuplicates: false };
+  const reading = (permissions: string[], retain?: Part['retain']) => templatesOf({
+    parts: [
+      { kind: 'role', name: 'Ann', isNamed: true, stack: 'Data' },
+      { kind: 'grant', who: 'Ann', on: { kind: 'table', table: 'legacy.people', limit: {} }, permissions, retain, stack: 'Data' },
+    ] as Part[],
+    gone: [],
+    retainsInner: false,
+  });
+
+  test.each([0, 1, 2])('puts an edited grant back after a failure at step %i', (step) => {
+    const cloud = deployed(reading(['SELECT']), given)!;
+    const trial = cloud.copy().deploy(reading(['INSERT']), randomFrom(0), undefined, step);
+
+    expect(trial.troubles).toEqual(['The deploy fails: it is interrupted']);
+    expect(trial.calls).toBe(step * 2);
+    expect(trial.accounts.cells()).toEqual(cloud.accounts.cells());
+  });
+
+  test('of an edited grant that is retained revokes the old one too, and diff says so', () => {
+    const [before, after] = [['SELECT'], ['SELECT', 'INSERT']].map((permissions) => reading(permissions, 'always'));
+    const [cloud, printed] = [deployed(before, given)!, printedFor(before, after)];
+    const missedBy = (told: typeof printed) => missedInRollbacks(cloud, before, after, undefined, told, 0);
+
+    expect(missedBy(printed)).toEqual([]);
+    expect(missedBy({ ...printed, findings: [] })).toContainEqual(expect.stringMatching(/^locked out: Ann SELECT/));
   });
 });
 

@@ -98,6 +98,12 @@ function isMadeBy(app: Stack[], { name }: Cell): boolean {
 
 const hasTwoKeys = (app: Stack[]) => callsIn(app, 'Expression').some(({ length }) => length > 1);
 
+/** With several tags unknown, a right cannot be told before or after. Then the change of the known one is named. */
+function withoutNamedTags(misses: string[], after: Stack[], { findings }: Printed): string[] {
+  const isNamed = findings.some(({ message }) => /^LF-Tag .*'legacy\.people'/.test(message));
+  return misses.filter((miss) => !(isNamed && miss.includes(' legacy.people') && hasTwoKeys(after)));
+}
+
 /**
  * All that a deploy does, in some random orders, that `diff` did not show.
  *
@@ -111,8 +117,6 @@ export function missed(cloud: Cloud, after: Stack[], intended: Cells | undefined
   const planned = intended && known(intended, printed);
   const [added, dropped] = [onNotedColumns(planned ?? new Map(), printed, 'gains'), onNotedColumns(start, printed, 'loses')];
   const misses = new Set<string>();
-  // With several tags unknown, a right cannot be told before or after. Then the change of the known one is named.
-  const isNamed = findings.some(({ message }) => /^LF-Tag .*'legacy\.people'/.test(message));
   const random = randomFrom(seed);
   for (let order = 0; order < orders; order++) {
     const trial = cloud.copy();
@@ -135,7 +139,49 @@ export function missed(cloud: Cloud, after: Stack[], intended: Cells | undefined
   }
   const isRaised = findings.some(({ severity }) => severity !== 'info');
   if (!isRaised && unplanned.some(({ change, when }) => change === 'gain' || when === 'after')) misses.add('An unplanned change has no finding.');
-  return [...misses].filter((miss) => !(isNamed && miss.includes(' legacy.people') && hasTwoKeys(after)));
+  return withoutNamedTags([...misses], after, printed);
+}
+
+function resourcesOf(app: Stack[]) {
+  return app.flatMap(({ name, template, nested }) => Object.entries({ '': template, ...nested }).flatMap(([inner, { Resources }]) =>
+    Object.entries(Resources).map(([id, { DeletionPolicy }]) => ({ id: `${name}/${inner}/${id}`, isRetained: DeletionPolicy === 'Retain' }))));
+}
+
+/** Fails a deploy at each of its steps in turn. Returns all that a rollback leaves behind and `diff` did not warn of. */
+export function missedInRollbacks(
+  cloud: Cloud, before: Stack[], after: Stack[], intended: Cells | undefined, printed: Printed, seed: number,
+): string[] {
+  const { gained, lost, unplanned, findings } = printed;
+  const unplannedOf = (change: string) => unplanned.filter((each) => each.change === change);
+  const cellsOf = (each: Cloud) => known(each.accounts.cells(), printed);
+  const start = cellsOf(cloud);
+  const [added, dropped] = [onNotedColumns(intended ?? new Map(), printed, 'gains'), onNotedColumns(start, printed, 'loses')];
+  const isRaised = findings.some(({ severity }) => severity !== 'info');
+  // A rollback keeps a new resource that is retained, and with it a change that `diff` lists.
+  const keepsNew = resourcesOf(after).some(({ id, isRetained }) => isRetained && !resourcesOf(before).some((old) => old.id === id));
+  // A share that is revoked also ends what the consumer has granted under it.
+  const isWarnedOf = ({ who, catalogId }: Cell) => findings.some(({ message }) =>
+    message.includes('rollback') && (message.includes(who) || (catalogId !== CONSUMER && message.includes(`ccount ${CONSUMER}`))));
+  const unwarned = new Map([...start].filter(([, cell]) => !isWarnedOf(cell)));
+  const misses = new Set<string>();
+  for (let step = 0; ; step++) {
+    const trial = cloud.copy().deploy(after, randomFrom(seed), undefined, step);
+    const end = cellsOf(trial);
+    const found = [
+      ...unshown('gained', end, new Map([...start, ...added]), [...gained, ...unplannedOf('gain')]),
+      ...unshown('lost', unwarned, new Map([...end, ...dropped]), [...lost, ...unplannedOf('loss')]),
+    ];
+    if (!isRaised) {
+      // With no warning, the stack that failed must be as if it had not been deployed. Those that finished stay.
+      const clean = cellsOf(trial.finished.reduce((each, name) =>
+        each.deploy(after.filter((stack) => stack.name === name), randomFrom(seed)), cloud.copy()));
+      found.push(...unshown('left over', end, clean, keepsNew ? [...gained, ...unplannedOf('gain')] : []));
+      found.push(...unshown('locked out', clean, end, keepsNew ? [...lost, ...unplannedOf('loss')] : []));
+      found.push(...trial.troubles.filter((trouble) => !trouble.includes('interrupted')));
+    }
+    for (const miss of found) misses.add(miss);
+    if (!trial.wasInterrupted) return withoutNamedTags([...misses], after, printed);
+  }
 }
 
 /** All that goes wrong in a series: a failure, a right that neither side gives, or an end that is not the intended one. */

@@ -11,13 +11,14 @@ export interface Stack extends Where {
   dependsOn: string[];
 }
 
-interface Instance { written: any; properties: any; name?: string; arn?: string; inner?: Deployed }
+interface Instance { written: any; properties: any; name?: string; arn?: string; inner?: Deployed; isDeleted?: boolean }
 interface Deployed { instances: Record<string, Instance>; outputs: Record<string, string> }
 interface Scope { stack: Stack; parameters: Record<string, string>; deployed: Deployed }
 
 type Work = Generator<void>;
 interface Task { id: string; after: string[]; start: () => Work }
 
+const FAILS = 'The deploy fails';
 const GRANT = 'AWS::LakeFormation::PrincipalPermissions';
 const ASSOCIATION = 'AWS::LakeFormation::TagAssociation';
 const ROLE = 'AWS::IAM::Role';
@@ -53,6 +54,11 @@ export class Cloud {
   /** What went wrong in the last deploy. A failed deletion in the clean-up does not stop it. */
   public troubles: string[] = [];
   public calls = 0;
+  /** The stacks that the last deploy finished, in that order. */
+  public finished: string[] = [];
+  /** Whether the last deploy reached the step at which it was to fail. */
+  public wasInterrupted = false;
+  private stepsToFailure?: number;
   private stacks = new Map<string, { stack: Stack; deployed: Deployed }>();
   private names = 0;
   private random!: () => number;
@@ -64,9 +70,14 @@ export class Cloud {
     return Object.assign(new Cloud(this.accounts.copy()), { stacks, names: this.names });
   }
 
-  /** Deploys until the end or the first failure, and calls `look` after each call to AWS. Nothing is rolled back. */
-  public deploy(app: Stack[], random: () => number, look = () => {}) {
-    Object.assign(this, { random, troubles: [], calls: 0 });
+  /**
+   * Deploys until the end or the first failure, and calls `look` after each call to AWS.
+   *
+   * @param failAt the step that fails, from 0. With it, a stack that fails for any reason is rolled back, those under way
+   * finish, and no other starts. Without it, nothing is rolled back.
+   */
+  public deploy(app: Stack[], random: () => number, look = () => {}, failAt?: number) {
+    Object.assign(this, { random, troubles: [], calls: 0, finished: [], wasInterrupted: false, stepsToFailure: failAt });
     try {
       for (const _ of this.inAnyOrder(app.map((stack) => ({ id: stack.name, after: stack.dependsOn, start: () => this.deployStack(stack) })))) {
         this.calls++;
@@ -74,7 +85,7 @@ export class Cloud {
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.troubles.push(`The deploy fails: ${error.message}`);
+      this.troubles.push(`${FAILS}: ${error.message}`);
     }
     return this;
   }
@@ -94,20 +105,78 @@ export class Cloud {
     }
   }
 
+  /** A step is a call of the update phase, or that phase's end, where a resource of any other type may fail. */
+  private step() {
+    if (this.stepsToFailure === undefined || this.stepsToFailure-- !== 0) return;
+    this.wasInterrupted = true;
+    throw new Refusal('it is interrupted');
+  }
+
   private* deployStack(stack: Stack): Work {
     const old = this.stacks.get(stack.name);
     if (old && JSON.stringify([old.stack.template, old.stack.nested]) === JSON.stringify([stack.template, stack.nested])) return;
+    if (this.troubles.some((trouble) => trouble.startsWith(FAILS))) return;
+    const previous = this.stepsToFailure === undefined ? undefined : structuredClone(old?.deployed ?? { instances: {}, outputs: {} });
+    let cleanUp: () => Work;
+    try {
+      cleanUp = yield* this.updateStack(stack);
+    } catch (error) {
+      if (!previous || !(error instanceof Refusal)) throw error;
+      this.troubles.push(`${FAILS}: ${error.message}`);
+      const { deployed } = this.stacks.get(stack.name)!;
+      if (old) this.stacks.set(stack.name, { stack: old.stack, deployed: previous });
+      else this.stacks.delete(stack.name);
+      const removeNew = yield* this.rollBack(previous, deployed, stack);
+      return yield* removeNew();
+    }
+    yield* cleanUp();
+    this.finished.push(stack.name);
+  }
+
+  /** Puts back what was changed, in the old template's order, and returns the deletion of what was created. */
+  private* rollBack({ instances: olds }: Deployed, { instances }: Deployed, where: Where): Generator<void, () => Work> {
+    const leftOver = new Map<string, () => Work>();
+    yield* this.inAnyOrder(Object.entries(olds).map(([id, old]) =>
+      ({ id, after: waitsOf(old.written), start: () => this.putBack(id, old, instances[id] ?? old, where, leftOver) })));
+    for (const [id, now] of Object.entries(instances)) {
+      if (!olds[id]) leftOver.set(id, () => this.remove(now, where, now.written.DeletionPolicy));
+    }
+    return () => this.inReverse(instances, leftOver);
+  }
+
+  private* putBack(id: string, old: Instance, now: Instance, where: Where, leftOver: Map<string, () => Work>): Work {
+    if (old.inner) leftOver.set(id, yield* this.rollBack(old.inner, now.inner!, where));
+    if (!REPLACED[old.written.Type] || (!now.isDeleted && text(old.properties) === text(now.properties))) return;
+    const [fixed, deletesFirst] = REPLACED[old.written.Type];
+    const isUpdate = !now.isDeleted && text(fixed(old.properties)) === text(fixed(now.properties));
+    if (!isUpdate && !now.isDeleted && (!deletesFirst || now.written.UpdateReplacePolicy === 'Retain')) {
+      // The old one is still there, so only its replacement has to go.
+      leftOver.set(id, () => this.remove(now, where));
+      return;
+    }
+    try {
+      if (!isUpdate && !now.isDeleted) yield this.delete(now, where);
+      yield this.create(id, old, where, isUpdate);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.troubles.push(`The rollback fails: ${error.message}`);
+    }
+  }
+
+  private* updateStack(stack: Stack): Generator<void, () => Work> {
+    const old = this.stacks.get(stack.name);
     const exported = old ? this.exportsOf(old.stack) : {};
     const scope = { stack, parameters: {}, deployed: old?.deployed ?? { instances: {}, outputs: {} } };
     if (!old) this.stacks.set(stack.name, { stack, deployed: scope.deployed });
 
     const cleanUp = yield* this.update(stack.template, scope);
+    this.step();
     this.stacks.set(stack.name, { stack, deployed: scope.deployed });
     for (const [name, value] of Object.entries(exported)) {
       const imports = (other: { stack: Stack }) => callsIn(other.stack, 'Fn::ImportValue').includes(name);
       if (this.exportsOf(stack)[name] !== value && [...this.stacks.values()].some(imports)) throw new Refusal(`export ${name} is in use`);
     }
-    yield* cleanUp();
+    return cleanUp;
   }
 
   private exportsOf({ name, template }: Stack): Record<string, string> {
@@ -147,13 +216,22 @@ export class Cloud {
     const now: Instance = { ...old, written, properties: this.resolve(written.Properties ?? {}, scope) };
     if (written.Type === NESTED) {
       now.inner ??= { instances: {}, outputs: {} };
+      instances[id] = now;
       leftOver.set(id, yield* this.update(stack.nested[id], { stack, parameters: now.properties.Parameters ?? {}, deployed: now.inner }));
     } else if (REPLACED[written.Type] && text(old?.properties) !== text(now.properties)) {
       const [fixed, deletesFirst] = REPLACED[written.Type];
       const isUpdate = old && text(fixed(old.properties)) === text(fixed(now.properties));
       if (old && !isUpdate && !deletesFirst) leftOver.set(id, () => this.remove(old, stack, written.UpdateReplacePolicy));
-      if (old && !isUpdate && deletesFirst && written.UpdateReplacePolicy !== 'Retain') yield this.delete(old, stack);
-      yield this.create(id, now, stack, Boolean(isUpdate));
+      if (old && !isUpdate && deletesFirst && written.UpdateReplacePolicy !== 'Retain') {
+        this.step();
+        this.delete(old, stack);
+        instances[id] = { ...old, isDeleted: true };
+        yield;
+      }
+      this.step();
+      this.create(id, now, stack, Boolean(isUpdate));
+      instances[id] = now;
+      yield;
     }
     instances[id] = now;
   }

@@ -73,7 +73,9 @@ function displaced(timeline: Timeline, old: GrantItem, now: GrantItem): Hazard {
 
 function outcomeOf(timeline: Timeline, old: Item, now: Item): string {
   if (isSameResource(old, now)) return ', which CloudFormation refuses';
-  if (timeline.stays(old)) return '. The old one stays in the account, so creating the new one may fail';
+  if (timeline.stays(old)) {
+    return '. The old one stays in the account, so creating the new one may fail, and a rollback can revoke both';
+  }
   if (isDeletedBefore(timeline, old, now)) {
     return '. The old one is deleted first, so access is lost until the new one is made';
   }

@@ -29,7 +29,8 @@ export function* leftBehindHazards(timeline: Timeline): Generator<Hazard> {
         rule: 'grant-retained',
         severity: 'warning',
         at: old.site,
-        message: `${describeGrant(old.site)}. ${whyOf(timeline, old)}, so it stays live.`,
+        message: `${describeGrant(old.site)}. ${whyOf(timeline, old)}, so it stays live.`
+          + (successors.length > 0 ? ' A rollback deletes the new grant, which can revoke this one too.' : ''),
         remedy: { remove: [old] },
       };
     }
