@@ -3,7 +3,9 @@ import { Hazard, nameItem, removedItems } from './hazard';
 import { append } from '../../../catalog';
 import { AccessModel } from '../../access';
 import { Resource } from '../../model';
+import { TYPES } from '../../template';
 import { stackOf } from '../plan/order';
+import { typeOf } from '../plan/resources';
 import { Item } from '../simulation/items';
 import { sharesBehind } from '../simulation/shares';
 import { Timeline } from '../simulation/timeline';
@@ -21,8 +23,9 @@ export function* removalOrderHazards(timeline: Timeline): Generator<Hazard> {
       .filter(({ physicalId }) => physicalId !== old.physicalId);
     const first = [...named, ...withdrawnShares(timeline, old)].find((item) => {
       const deletion = timeline.changeOf(item)?.end;
-      // What is made again has a finding of its own, whose steps remove this first.
-      return deletion && !timeline.order.precedes(end, deletion)
+      // What is made again, or renamed in place, has a finding of its own, whose steps remove this first.
+      const isRenamed = typeOf(item.site) === TYPES.database && timeline.changeOf(item)?.action === 'update';
+      return deletion && !isRenamed && !timeline.order.precedes(end, deletion)
         && timeline.after.withPhysicalId(item.physicalId).length === 0;
     });
     if (first) append(late, first, old);
