@@ -1,10 +1,11 @@
-import { authorizerOf } from './iam';
+import { authorizerOf, bucketAt, DECRYPT, mayUseKey } from './iam';
 import {
-  Answer, bestAnswer, fileArnAt, isForOutput, matchesResource, OTHER_FILE, Principal, worstAnswer,
+  Answer, authorize, bestAnswer, fileArnAt, isForOutput, matchesResource, OTHER_FILE, Principal, worstAnswer,
 } from '../../catalog';
 import { Lake, PlacedStatement } from '../model';
 
 const START_QUERY = 'athena:StartQueryExecution';
+export const GET_RESULTS = 'athena:GetQueryResults';
 const PUT_OBJECT = 's3:PutObject';
 
 const isWritten = ({ effect, unread, isOfAws }: PlacedStatement): boolean => effect !== 'Deny' && !unread && !isOfAws;
@@ -24,18 +25,23 @@ export function outputFoldersOf(lake: Lake, principal: Principal): string[] {
 }
 
 /**
- * Whether a principal can start a query in one of some workgroups, and write its results.
+ * Whether a principal can start a query in one of some workgroups, and write and fetch its results.
  *
  * @see https://docs.aws.amazon.com/athena/latest/ug/example-policies-workgroup.html
  */
 export function canQueryIn(lake: Lake, principal: Principal, workGroupArns: readonly string[]): Answer {
   const verdictOn = authorizerOf(lake, principal);
-  const canWrite = (address: string): Answer =>
-    verdictOn({ action: PUT_OBJECT, arn: fileArnAt(address, principal.partition ?? 'aws', OTHER_FILE) ?? address }).answer;
+  const canUse = (key: string | undefined): Answer =>
+    key === undefined ? 'yes' : mayUseKey(lake, principal, key, [DECRYPT, 'kms:GenerateDataKey']);
+  const canWrite = (address: string): Answer => {
+    const need = { action: PUT_OBJECT, arn: fileArnAt(address, principal.partition ?? 'aws', OTHER_FILE) ?? address };
+    const { answer } = authorize(lake.roles.callerOf(principal), need, bucketAt(lake, address, principal.account ?? ''));
+    return worstAnswer([answer, ...lake.storage.bucketsAt(address).map(({ key }) => canUse(key))]);
+  };
   return bestAnswer(workGroupArns.map((arn): Answer => {
     const created = lake.workGroups.find((each) => each.arn === arn);
     if (created?.isDisabled) return 'no';
-    const started = verdictOn({ action: START_QUERY, arn }).answer;
+    const started = worstAnswer([canUse(created?.key), ...[START_QUERY, GET_RESULTS].map((action) => verdictOn({ action, arn }).answer)]);
     if (!created || created.hasManagedResults) return started;
     const { resultsAddress, isEnforced } = created;
     const own = isEnforced && resultsAddress ? [] : outputFoldersOf(lake, principal);

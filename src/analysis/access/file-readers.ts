@@ -1,6 +1,6 @@
 import { Doubt } from './doubt';
 import { FilePatterns, isGivenByInputs } from './file-patterns';
-import { bucketAt, GET_OBJECT, GET_TABLE_DATA, LAKE_FORMATION, s3TableOf, Verdict } from './iam';
+import { bucketAt, DECRYPT, GET_OBJECT, GET_TABLE_DATA, LAKE_FORMATION, mayUseKey, s3TableOf, Verdict } from './iam';
 import { AccessModel } from './model';
 import { doubted, newRight, Right } from './right';
 import { Subject } from './subjects';
@@ -25,6 +25,8 @@ interface Store {
   readonly otherFile: string;
   /** Any of its files under the name that CloudFormation will likely give the bucket, which a wildcard may match. */
   readonly likelyFile?: string;
+  /** The key that encrypts its files. */
+  readonly key?: string;
   readonly resource: PolicyResource<PlacedStatement>;
 }
 
@@ -135,7 +137,7 @@ export class FileReaders {
     const buckets = lake.storage.bucketsAt(address);
     const likelyFile = buckets[0]?.likelyName && anyFile.replace(buckets[0].name, buckets[0].likelyName);
     return [GET_OBJECT, ...buckets.some(({ isVersioned }) => isVersioned) ? GET_VERSION : []]
-      .map((action) => this.inStore({ action, anyFile, otherFile, likelyFile, resource }));
+      .map((action) => this.inStore({ action, anyFile, otherFile, likelyFile, key: buckets[0]?.key, resource }));
   }
 
   private inTableBucket(table: Subject): Store {
@@ -152,7 +154,7 @@ export class FileReaders {
       return (pattern.isOfAws ? onOther : onAny) === 'different' ? [] : { pattern, key: `${pattern.id}${onAny}${onOther}` };
     });
     const sites = [...new Set(policy.map(({ site, isConditional }) => `${site && siteKey(site)} ${isConditional}`))];
-    const key = [action, account, ...sites, ...matches.map((each) => each.key)].join(' ');
+    const key = [action, account, store.key, ...sites, ...matches.map((each) => each.key)].join(' ');
     return remember(this.byStore, key, () => {
       const holders = matches.flatMap(({ pattern }) => pattern.holders);
       const candidates = uniqueBy([...holders, ...this.namedByPolicy(store)], principalId)
@@ -167,7 +169,7 @@ export class FileReaders {
       .filter((principal) => principal.kind !== 'account' || principal.account !== account);
   }
 
-  private rightOf(principal: Principal, { action, anyFile, otherFile, likelyFile, resource }: Store): Right | undefined {
+  private rightOf(principal: Principal, { action, anyFile, otherFile, likelyFile, key, resource }: Store): Right | undefined {
     const caller = this.model.lake.roles.callerOf(principal);
     const verdictOn = (arn: string): Verdict => {
       const verdict = authorize(caller, { action, arn }, resource);
@@ -190,7 +192,10 @@ export class FileReaders {
     const others = (): PlacedStatement[] => caller.policies.naming(action).filter((each) =>
       each.effect !== 'Deny' && isOwn(each) && matchesResource(each.resources, anyFile) !== 'different');
     const more = { route: 'files' as const, doubts, isForOutput: statements.every(isForOutput) && others().every(isForOutput) };
-    const terms = verdict?.answer === 'yes' ? undefined : termsOf([...statements, ...verdict?.denies ?? []], anyFile);
+    // One who lacks the key stays a reader, since a KMS grant that no template holds can give it.
+    const lacksKey = key !== undefined && verdict !== undefined && mayUseKey(this.model.lake, principal, key, [DECRYPT]) === 'no';
+    const limits = verdict?.answer === 'yes' ? '' : termsOf([...statements, ...verdict?.denies ?? []], anyFile);
+    const terms = `${limits}${lacksKey ? ' no key' : ''}` || undefined;
     return newRight(principal, ['SELECT'], { basis: own.length > 0 ? 'policy' : 'bucket', site }, { ...more, terms });
   }
 

@@ -1,4 +1,5 @@
 // The evaluator: the only code that answers yes, no or cannot-tell about access. The linter keeps the rest private.
+export * from './assumed-roles';
 export { canQueryIn, workGroupsOf } from './athena';
 export * from './cells';
 export { classOfGrant, GrantClasses } from './classes/grants';

@@ -181,10 +181,12 @@ export class Queries {
     return [{ steps: [noLinkStep(account, table), ...way().steps] }];
   }
 
-  /** The steps of a grant's query that are about the data: the catalog's key, and the way to the files. */
+  /** The steps of a grant's query that are about the data: the catalog's key, the files, and a view's tables. */
   public dataStepsOf(grant: Grant, table: Subject): Step[] {
     const storage = storageStep(this.model, grant.principal, table, { given: grant });
-    return [...keySteps(this.model.lake, grant.principal, QUERY_CALL, [table]), ...storage ? [storage] : []];
+    const question = { principal: grant.principal, account: grant.place.account, call: QUERY_CALL, named: table };
+    const views = asTable(table.definition)?.isView ? viewStepsFor(this.model, question).of(table) : [];
+    return [...keySteps(this.model.lake, grant.principal, QUERY_CALL, [table]), ...storage ? [storage] : [], ...views];
   }
 
   /** What a call needs of IAM in order to use a grant, by each object's own name and through the links that are seen. */

@@ -1,4 +1,4 @@
-import { outputFoldersOf, workGroupsOf } from './athena';
+import { GET_RESULTS, outputFoldersOf, workGroupsOf } from './athena';
 import { asReading, ExtraRoute, readsData } from './extra-readers';
 import { FilePatterns } from './file-patterns';
 import { FileReaders } from './file-readers';
@@ -9,7 +9,6 @@ import { Subject } from './subjects';
 import { append, groupBy, Principal, principalId, remember, uniqueBy } from '../../catalog';
 import { intentsOf, WorkGroup } from '../model';
 
-const GET_RESULTS = 'athena:GetQueryResults';
 
 /**
  * Lake Formation does not guard the results of Athena's queries. Whoever can read them sees what their writer may.

@@ -21,6 +21,8 @@ export function routeChangesBetween(comparer: Comparer): RouteChanges {
   const { before, after } = comparer;
   const groups = new Map<string, Group>();
   for (const table of uniqueBy([...after.subjects.all, ...before.subjects.all].filter(isTable), ({ id }) => id)) {
+    // Engines are granted `default` whether or not it holds anything.
+    if (table.object.kind === 'all-tables' && table.object.database === 'default') continue;
     const { old, now, isNew, isGone } = comparer.pairOf(table);
     const [olds, news] = [isNew ? [] : pastPermissions(before, old), isGone ? [] : pastPermissions(after, now)]
       .map((routes) => new Map(routes.flatMap((each) => each.rights.length > 0 ? [[each.rights[0].route, each]] : [])));

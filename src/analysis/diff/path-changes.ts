@@ -1,10 +1,11 @@
 import { Kept, keptGrants, keptNeeds } from './kept-grants';
 import { Plan } from './plan/plan';
 import {
-  CallNeed, groupBy, implies, parsePrincipal, Principal, remember, Statement, uniqueBy, withoutLabels,
+  CallNeed, groupBy, implies, parsePrincipal, Principal, principalId, remember, Statement, uniqueBy, withoutLabels,
 } from '../../catalog';
 import {
-  AccessModel, canQueryIn, gapsIn, IamStep, iamStep, Queries, Step, Subject, subjectId, workGroupsOf,
+  AccessModel, canQueryIn, gapsIn, IamStep, iamStep, namesAssumeRole, Queries, Step, Subject, subjectId, whoCanAssume,
+  workGroupsOf,
 } from '../access';
 import { KnownGrant, Lake } from '../model';
 import { TYPES } from '../template';
@@ -16,6 +17,8 @@ export type PathChange = {
 } & (
   | { readonly piece: 'iam'; readonly needs: readonly CallNeed[]; readonly isByCondition?: boolean }
   | { readonly piece: 'athena' }
+  /** Those who can assume the grantee from now on, or no longer can. */
+  | { readonly piece: 'trust'; readonly callers: readonly string[] }
   /** The step is that of the side on which it fails. */
   | { readonly piece: 'data'; readonly step: Step }
 );
@@ -45,13 +48,15 @@ export function pathChangesBetween(models: Models, { changes }: Plan): PathChang
   const touchesAthena = touches((type) => type === TYPES.workGroup);
   if (!touchesIam && !touchesStorage && !touchesAthena) return [];
 
+  const assumers = touchesIam ? assumersIn([before, after]).filter(isChanged) : [];
   return keptGrants(before, after).flatMap(({ principal, kept, losesAny, gainsAny }) => {
     const isOwn = isChanged(principal);
     const reading = kept.filter(({ old, now }) => [old, now].every(({ permissions }) => implies(permissions, 'SELECT')));
     // The ARNs for a link follow the grants on its target, and so change where those do.
     return [
       ...isOwn ? iamChanges(models, kept, { lost: !losesAny, opened: !losesAny && !gainsAny }) : [],
-      ...reading.length > 0 && (isOwn || touchesAthena) ? athenaChanges(before, after, reading) : [],
+      ...isOwn || assumers.length > 0 ? trustChanges(before, after, kept, assumers) : [],
+      ...reading.length > 0 && (isOwn || touchesAthena || touchesStorage) ? athenaChanges(before, after, reading) : [],
       ...isOwn || touchesStorage ? dataChanges(models, reading) : [],
     ];
   });
@@ -99,6 +104,19 @@ function deniesMore(step: IamStep, other: IamStep): boolean {
     wide.condition === condition || (startsAt !== undefined && wide.startsAt !== undefined && wide.startsAt <= startsAt);
   return [step, other].every((each) => rankOf(each) === 1)
     && (step.denies ?? []).some((deny) => !other.denies?.some((each) => covers(each, deny)));
+}
+
+function assumersIn(lakes: readonly Lake[]): Principal[] {
+  return uniqueBy(lakes.flatMap((lake) => lake.roles.principals.filter((each) => namesAssumeRole(lake, each))), principalId);
+}
+
+function trustChanges(before: Lake, after: Lake, kept: readonly Kept[], assumers: readonly Principal[]): PathChange[] {
+  const [old, now] = [before, after].map((lake) => whoCanAssume(lake, kept[0].now.principal, assumers));
+  if (!old || !now) return [];
+  const only = (some: Map<string, string>, others: Map<string, string>): string[] =>
+    [...some].flatMap(([key, name]) => others.has(key) ? [] : name);
+  return ([['opened', only(now, old)], ['broken', only(old, now)]] as const).filter(([, callers]) => callers.length > 0)
+    .map(([kind, callers]) => ({ kind, piece: 'trust', callers, grants: kept.map((each) => each.now) }));
 }
 
 function athenaChanges(before: Lake, after: Lake, kept: readonly Kept[]): PathChange[] {

@@ -209,13 +209,13 @@ export const HAZARD_RULES = [{
   page: guidePage('cross-account-read-data'),
 }, {
   name: 'path-broken',
-  finds: "A role or user that keeps a grant, and loses its workgroup, its results folder, a key or the way to the files. A warning.",
+  finds: "A role or user that keeps a grant, and loses its workgroup, its results folder, a key, a view's table, the way to the files, or someone who could assume it. A warning.",
   why: 'The grant is of no use without them.',
   fix: 'Keep that piece, or take the grant away too.',
   page: guidePage('access-control-underlying-data'),
 }, {
   name: 'path-opened',
-  finds: 'A grant that stays, and starts to work: IAM, a key or the files are allowed, or a Deny is lifted or put off. A note, which counts as a gain.',
+  finds: 'A grant that stays, and starts to work: IAM, a key or the files are allowed, a Deny is lifted or put off, or someone new can assume its role. A note, which counts as a gain.',
   why: 'Someone can read what they could not.',
   fix: 'See that it is meant.',
 }, {

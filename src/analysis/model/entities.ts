@@ -121,6 +121,8 @@ export interface WorkGroup extends Site {
   /** Whether a caller cannot send results elsewhere. */
   readonly isEnforced: boolean;
   readonly isDisabled: boolean;
+  /** The ARN of the key that its results are encrypted with. */
+  readonly key?: string;
 }
 
 export function isLink(declared: Declared): declared is Link {

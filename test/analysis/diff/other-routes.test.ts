@@ -1,5 +1,5 @@
 import { hasGain, hasLoss } from '../../../src/analysis/diff';
-import { allTables, columns, grant, location, ordersTable, resource, roleArn, table } from '../../support/cloudformation';
+import { allTables, columns, grant, location, ordersTable, OWN, resource, roleArn, table } from '../../support/cloudformation';
 import { compared, rightLine } from '../../support/diffs';
 import { allow, arnOf, bucket, deny, key, role } from '../../support/iam';
 import { GOVERNED } from '../../support/workloads';
@@ -23,6 +23,8 @@ const IF = { Condition: { StringEquals: { 'aws:SourceVpce': 'vpce-1' } } };
 const GROUP = { Group: resource('IAM::Group', { GroupName: 'g', Policies: [{ PolicyDocument: { Statement: [files('*')] } }] }) };
 const user = (Groups: string[]) => ({ ...GROUP, User: resource('IAM::User', { UserName: 'ann', Groups }) });
 const LIMITED = { Few: grant(columns('sales', 'orders', ['id']), ['SELECT'], roleArn('intern')), ...workGroup(), ...analyst(ATHENA) };
+const ENCRYPTED = { Key: key(), Bucket: bucket(arnOf('Key')), ...keeper(allow(['s3:*', 'kms:Decrypt'])) };
+const TRUSTING = { Analyst: role('analyst', [QUERY], { AssumeRolePolicyDocument: { Statement: [{ Effect: 'Allow', Action: 'sts:AssumeRole', Principal: { AWS: OWN } }] } }) };
 const RAW = { Raw: ordersTable({ Name: 'raw', StorageDescriptor: { Location: 's3://lake/sales/' } }) };
 
 function verdictOf(before: object, after: object) {
@@ -44,6 +46,10 @@ describe.each<[string, object, object]>([
   ["S3 for the location's role", keeper(), keeper(allow('s3:*'))],
   ["a key for the location's role", { Key: key(), Bucket: bucket(arnOf('Key')), ...keeper(allow('s3:*')) },
     { Key: key(), Bucket: bucket(arnOf('Key')), ...keeper(allow(['s3:*', 'kms:Decrypt'])) }],
+  ["the files' key, for one who may fetch them", { ...ENCRYPTED, ...intern(files('*')) }, { ...ENCRYPTED, ...intern(files('*'), allow('kms:Decrypt')) }],
+  ['a key that is enabled', { ...ENCRYPTED, Key: resource('KMS::Key', { Enabled: false }) }, ENCRYPTED],
+  ['assuming a grantee', TRUSTING, { ...TRUSTING, ...intern(allow('sts:AssumeRole')) }],
+  ['fetching results', { ...workGroup(), ...analyst(ATHENA, deny('athena:GetQueryResults')) }, { ...workGroup(), ...analyst(ATHENA) }],
   ['a workgroup', workGroup(), { ...workGroup(), ...analyst(ATHENA) }],
   ['a workgroup that is enabled', { ...workGroup({ State: 'DISABLED' }), ...analyst(ATHENA) }, { ...workGroup(), ...analyst(ATHENA) }],
 ])('%s', (_, closed, open) => {

@@ -8,7 +8,7 @@ import { PathChange } from '../path-changes';
 
 /** Reports the queries that start or stop working while their grants stay, once for each cause. */
 export function pathFindings(compared: Compared): Hazard[] {
-  const causeOf = (change: PathChange): unknown => change.piece === 'iam' ? change
+  const causeOf = (change: PathChange): unknown => change.piece === 'iam' || change.piece === 'trust' ? change
     : [change.kind, change.piece, ...change.piece === 'data' ? change.step.because.map(({ site }) => siteKey(site)) : []].join();
   return [...groupBy(compared.paths, causeOf).values()].map((same): Hazard => {
     const [change] = same;
@@ -28,6 +28,9 @@ function describe({ before, after }: Compared, change: PathChange, who: string):
     if (change.isByCondition) return `A Deny of ${calls} to ${who} may apply ${isBroken ? 'sooner, or in more cases' : 'later, or in fewer cases'}.`;
     return isBroken ? `The templates no longer surely allow ${who} ${calls}, though it keeps the grants that need this.`
       : `The templates now allow ${who} ${calls}, so grants that it held already start to work.`;
+  }
+  if (change.piece === 'trust') {
+    return `The grants of ${who} can ${isBroken ? 'no longer' : 'now'} be used by ${listSome(change.callers)}, by assuming it.`;
   }
   if (change.piece === 'athena') {
     return isBroken ? `The grants of ${who} stay, but the workgroup or the results folder that its queries need does not.`

@@ -23,7 +23,9 @@ const BEARS_ON_ACCESS = new RegExp(`^AWS::(${[
 ].join('|')})$`);
 
 const NESTING = ['AWS::CloudFormation::Stack', 'AWS::Serverless::Application'];
-const BUCKET_PROPERTIES = ['AccessControl', 'BucketEncryption', 'OwnershipControls', 'PublicAccessBlockConfiguration'];
+const BUCKET_PROPERTIES = [
+  'AccessControl', 'BucketEncryption', 'OwnershipControls', 'PublicAccessBlockConfiguration', 'ReplicationConfiguration',
+];
 const CHANGES_LAKE = /"lakeformation:(?!Get|List|Describe|Search|Start)/i;
 const CHANGES_SHARING = /"(ram:(?!Get|List)|glue:(\*|\w+ResourcePolicy|(Create|Update|Delete)(Database|Table)))/i;
 
@@ -97,6 +99,8 @@ function guardsData(data: LakeData, { type, action, before, after }: ResourceCha
         touches('Enabled', 'KeyPolicy')
         && some(({ template, logicalId }) => data.mayBeKey(String(template.getAtt(logicalId, 'Arn'))))
       );
+    case TYPES.workGroup:
+      return action === 'update' && touches('WorkGroupConfiguration.ResultConfiguration.ExpectedBucketOwner');
     case TYPES.keyAlias:
       return touches('TargetKeyId') && some(({ properties }) => data.mayBeKey(`*:${textAt(properties, 'AliasName')}`));
     default: return false;

@@ -63,10 +63,12 @@ export function readKey(resource: Resource): KmsKey {
   const { origin: { template, logicalId, properties }, place: { partition, account } } = resource;
   // https://docs.aws.amazon.com/kms/latest/developerguide/key-policy-default.html
   const toAccount = { Effect: 'Allow', Principal: { AWS: `arn:${partition}:iam::${account}:root` }, Action: 'kms:*' };
+  const toNobody = { Effect: 'Deny', Principal: '*', Action: 'kms:*' };
+  const isDisabled = nameAt(properties, 'Enabled') === 'false';
   return {
     ...resource,
     arn: String(template.getAtt(logicalId, 'Arn')),
-    policy: readResourcePolicy(valueAt(properties, 'KeyPolicy') ?? { Statement: [toAccount] }),
+    policy: readResourcePolicy(isDisabled ? { Statement: [toNobody] } : valueAt(properties, 'KeyPolicy') ?? { Statement: [toAccount] }),
   };
 }
 
@@ -90,7 +92,7 @@ function keyUnder(resource: Resource, mode: string | undefined, keyId: string): 
 }
 
 /** A key may be written as its id, its alias, or the ARN of either. */
-function keyArnOf({ place: { partition, region, account } }: Resource, keyId: string): string {
+export function keyArnOf({ place: { partition, region, account } }: Resource, keyId: string): string {
   const isAlias = keyId.startsWith('alias/');
   if (!isAlias && (keyId.startsWith('arn:') || isOpaque(keyId))) return keyId;
   return `arn:${partition}:kms:${region}:${account}:${isAlias ? keyId : `key/${keyId}`}`;

@@ -1,3 +1,4 @@
+import { keyArnOf } from './read-storage';
 import { CatalogObject, isOpaque, isPlaceholder, parsePrincipal, Principal } from '../../../catalog';
 import { Resource, WorkGroup, Workload } from '../../model';
 import { isPresent, itemsAt, nameAt, namesAt, textAt, textsAt, valueAt } from '../../template';
@@ -38,8 +39,11 @@ export function readDeliveryStream(resource: Resource): Workload[] {
 export function readWorkGroup(resource: Resource): WorkGroup {
   const { origin: { properties }, place: { partition, region, account } } = resource;
   const settings = valueAt(properties, 'WorkGroupConfiguration');
+  const key = ['ManagedQueryResultsConfiguration', 'ResultConfiguration']
+    .map((kind) => textAt(settings, kind, 'EncryptionConfiguration', 'KmsKey')).find(Boolean);
   return {
     ...resource,
+    key: key && keyArnOf(resource, key),
     arn: `arn:${partition}:athena:${region}:${account}:workgroup/${textAt(properties, 'Name')}`,
     hasManagedResults: (nameAt(settings, 'ManagedQueryResultsConfiguration', 'Enabled') ?? 'false') !== 'false',
     resultsAddress: textAt(settings, 'ResultConfiguration', 'OutputLocation') || undefined,
