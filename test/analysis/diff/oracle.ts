@@ -162,13 +162,15 @@ export function missedInRollbacks(
   // A share that is revoked also ends what the consumer has granted under it.
   const isWarnedOf = ({ who, catalogId }: Cell) => findings.some(({ message }) =>
     message.includes('rollback') && (message.includes(who) || (catalogId !== CONSUMER && message.includes(`ccount ${CONSUMER}`))));
-  const unwarned = new Map([...start].filter(([, cell]) => !isWarnedOf(cell)));
+  const losesTag = ({ name }: Cell) => findings.some(({ message }) =>
+    message.includes('takes the tag off') && [name, name.split('.')[0]].some((each) => message.includes(`'${each}'`)));
+  const unwarned = new Map([...start].filter(([, cell]) => !isWarnedOf(cell) && !losesTag(cell)));
   const misses = new Set<string>();
   for (let step = 0; ; step++) {
     const trial = cloud.copy().deploy(after, randomFrom(seed), undefined, step);
     const end = cellsOf(trial);
     const found = [
-      ...unshown('gained', end, new Map([...start, ...added]), [...gained, ...unplannedOf('gain')]),
+      ...unshown('gained', new Map([...end].filter(([, cell]) => !losesTag(cell))), new Map([...start, ...added]), [...gained, ...unplannedOf('gain')]),
       ...unshown('lost', unwarned, new Map([...end, ...dropped]), [...lost, ...unplannedOf('loss')]),
     ];
     if (!isRaised) {

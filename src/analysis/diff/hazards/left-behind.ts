@@ -1,5 +1,5 @@
 import { isGrant, isOnSameResource } from './grants';
-import { Hazard, isSameResource, nameItem, removedItems } from './hazard';
+import { Hazard, isRetained, isSameResource, nameItem, removedItems } from './hazard';
 import { legacyGrantReleased } from './legacy-grants';
 import { groupBy } from '../../../catalog';
 import { siteKey } from '../../model';
@@ -19,6 +19,8 @@ export function* leftBehindHazards(timeline: Timeline): Generator<Hazard> {
     // A grant that is retained on replacement keeps its old permissions beside the new ones.
     const isTakenOver = successors.some((now) =>
       !isGrant(old) || (isGrant(now) && !isSameResource(old, now) && isOnSameResource(old.site, now.site)));
+    const isMadeAgain = successors.some((now) => timeline.changeOf(now)?.start !== undefined);
+    if (old.kind === 'association' && isMadeAgain && isRetained(timeline, old)) yield replacedTag(old);
     if (isTakenOver) continue;
     if (old.kind === 'association') yield keptTag(old, whyOf(timeline, old));
     if (old.kind === 'administrator') yield keptAdministrator(old);
@@ -60,6 +62,17 @@ function stackLeft(stack: string, grants: readonly Item[]): Hazard {
 function keptTag(old: Item, why: string): Hazard {
   const message = `${nameItem(old)} stays in the account. ${why}.`;
   return { rule: 'resource-retained', severity: 'warning', at: old.site, message, remedy: { remove: [old] } };
+}
+
+function replacedTag(old: Item): Hazard {
+  return {
+    rule: 'resource-retained',
+    severity: 'warning',
+    at: old.site,
+    message: `${nameItem(old)} is retained and made again. A rollback deletes the new one, which takes the tag off, `
+      + 'and the data then inherits another value.',
+    advice: 'Take the retention off in a deploy of its own first.',
+  };
 }
 
 function keptAdministrator(old: Item): Hazard {
