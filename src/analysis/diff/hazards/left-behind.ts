@@ -19,7 +19,7 @@ export function* leftBehindHazards(timeline: Timeline): Generator<Hazard> {
     // A grant that is retained on replacement keeps its old permissions beside the new ones.
     const isTakenOver = successors.some((now) =>
       !isGrant(old) || (isGrant(now) && !isSameResource(old, now) && isOnSameResource(old.site, now.site)));
-    const isMadeAgain = successors.some((now) => timeline.changeOf(now)?.start !== undefined);
+    const isMadeAgain = successors.some((now) => isSameResource(old, now));
     if (old.kind === 'association' && isMadeAgain && isRetained(timeline, old)) yield replacedTag(old);
     if (isTakenOver) continue;
     if (old.kind === 'association') yield keptTag(old, whyOf(timeline, old));

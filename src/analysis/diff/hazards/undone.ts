@@ -36,7 +36,7 @@ function taggedTwice(old: Item, now: Item): Hazard {
     severity: 'warning',
     at: now.site,
     message: `${nameItem(old)} stays in the account without ${whereIs(old.site)}. `
-      + `AWS does not say whether ${whereIs(now.site)} can then be created.`,
+      + `AWS does not say whether ${whereIs(now.site)} can then be created, and a rollback takes the tag off.`,
     remedy: { remove: [old] },
   };
 }
