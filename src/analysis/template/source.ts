@@ -26,6 +26,8 @@ export interface TemplateSource {
   readonly account?: string;
   readonly region?: string;
   readonly stackName?: string;
+  /** The path of the CDK Stage that it is in. */
+  readonly stage?: string;
   /** Templates of one group deploy to the same account and Region, even where those are unknown. */
   readonly group?: string;
   /** Values that the user gave for its parameters. */

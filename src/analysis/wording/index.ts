@@ -5,5 +5,6 @@ export * from './fix';
 export * from './readers';
 export * from './narrow-grants';
 export * from './sites';
+export * from './stages';
 export * from './step-words';
 export * from './steps';

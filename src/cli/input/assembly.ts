@@ -62,6 +62,7 @@ function readStage(folder: string, deployment: Deployment, reading: Reading): In
     return name?.endsWith('.nested.template.json') ? path.join(folder, path.basename(name)) : undefined;
   };
 
+  const isStage = path.basename(path.resolve(folder)).startsWith('assembly-');
   const stackArtifacts = new Map(ofType('aws:cloudformation:stack'));
   const templateOf = (id: string): string => fileAt(stackArtifacts.get(id), 'properties', 'templateFile');
   const stacks = [...stackArtifacts].flatMap(([id, artifact]) => {
@@ -74,6 +75,8 @@ function readStage(folder: string, deployment: Deployment, reading: Reading): In
       account: account || deployment.account,
       region: region || deployment.region,
       group: folder,
+      // A stack's display name is its path, and the last part of that is its own id.
+      stage: isStage ? (textAt(artifact, 'displayName') ?? '').replace(/\/?[^/]*$/, '') || undefined : undefined,
       stackName: textAt(artifact, 'properties', 'stackName') ?? id,
       parameters: deployment.parameters,
       deployRoleArn: textAt(artifact, 'properties', 'cloudFormationExecutionRoleArn'),
@@ -87,7 +90,7 @@ function readStage(folder: string, deployment: Deployment, reading: Reading): In
   return [...stacks, ...stages.flatMap((stage) => readStage(stage, inStage, deeper(reading, stage)))];
 }
 
-type Where = Pick<InputSource, 'account' | 'region' | 'group' | 'stackName' | 'parameters' | 'deployRoleArn' | 'parent'>;
+type Where = Pick<InputSource, 'account' | 'region' | 'group' | 'stage' | 'stackName' | 'parameters' | 'deployRoleArn' | 'parent'>;
 
 type AssetFinder = (hash: string) => string | undefined;
 
