@@ -28,7 +28,9 @@ export class Governance extends Stack {
     this.admin = new DeployRoleAdministrator(this, 'DeployAdmin');
     new LakeFormationSettings(this, 'Settings', { crossAccountVersion: 4 });
     this.dataset = new LakeTagDefinition(this, 'Dataset', { tagKey: 'dataset', tagValues: datasets.map(({ name }) => name) });
-    this.tier = new LakeTagDefinition(this, 'Tier', { tagKey: 'tier', tagValues: ['open', 'restricted'] });
+    this.tier = new LakeTagDefinition(this, 'Tier', {
+      tagKey: 'tier', tagValues: ['open', 'restricted'], sensitiveValues: ['restricted'],
+    });
     for (const dataset of datasets) this.publish(dataset);
   }
 

@@ -25,8 +25,9 @@ export const MAX_LISTED = 4;
  */
 export function listSome<T>(
   things: readonly T[], describe: (thing: T) => string = String, total: number = things.length,
+  limit: number = MAX_LISTED,
 ): string {
-  const shown = total > MAX_LISTED ? things.slice(0, MAX_LISTED - 1) : things;
+  const shown = total > limit ? things.slice(0, limit - 1) : things;
   const rest = total - shown.length;
   return listOf([...shown.map(describe), ...rest > 0 ? [`${rest} more`] : []]);
 }

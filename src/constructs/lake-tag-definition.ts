@@ -4,12 +4,13 @@ import { Construct, IConstruct } from 'constructs';
 import { LakeResource } from './lake-resource';
 import { LakeTag } from './lake-tag';
 import { LakeTagExpression } from './lake-tag-expression';
-import { didYouMean, listOf, quote } from '../catalog';
 import { carryInto, carryListInto, isDeferred } from './private/cdk';
 import { define } from './private/definitions/definition';
 import { associate } from './private/definitions/tag-associations';
 import { Input, received } from './private/input';
 import { bindTo, BoundResource, specOf, tagCondition } from './private/resources';
+import { SENSITIVE } from '../analysis/template';
+import { didYouMean, listOf, quote } from '../catalog';
 
 /** The limit of `AWS::LakeFormation::Tag`. */
 const MAX_VALUES = 1000;
@@ -23,6 +24,14 @@ export interface LakeTagDefinitionProps {
 
   /** Every value that it can have, folded to lower case. */
   readonly tagValues: string[];
+
+  /**
+   * The values that mark sensitive data. `lakelinks diff` puts a gain of such data first, and fails on it with
+   * `--fail-on sensitive`. Nothing is deployed for this.
+   *
+   * @default - none
+   */
+  readonly sensitiveValues?: string[];
 
   /**
    * The logical ID of a tag that is already deployed in this stack, to adopt it.
@@ -83,10 +92,15 @@ export class LakeTagDefinition extends Resource {
   constructor(scope: Construct, id: string, props: LakeTagDefinitionProps) {
     super(scope, id);
     this.input = new Input(this.node.path);
-    this.input.options(props, ['tagKey', 'tagValues', 'logicalId', 'removalPolicy']);
+    this.input.options(props, ['tagKey', 'tagValues', 'sensitiveValues', 'logicalId', 'removalPolicy']);
     const { key, values } = tagCondition(this.input, props.tagKey, this.input.list('tagValues', props.tagValues, ''), MAX_VALUES);
     if (values.includes('*')) this.input.refuse(`'*' stands for every value and cannot be one, ${received(values)}. List the values.`);
     [this.tagKey, this.tagValues] = [key, [...values]];
+
+    if (props.sensitiveValues !== undefined) {
+      const sensitive = this.declared([...this.input.list('sensitiveValues', props.sensitiveValues, 'leave it out')]);
+      this.stack.node.addMetadata(SENSITIVE, { key, values: sensitive });
+    }
 
     const object = bindTo(this.stack, { kind: 'tag', tags: [{ key, values }], definedBy: [] });
     const { logicalId, removalPolicy } = props;

@@ -2,9 +2,12 @@
 import { source } from './cloudformation';
 import { diff, Diff } from '../../src/analysis/diff/diff';
 import { idOf } from '../../src/analysis/model/site';
+import { factsOf, Sensitivity } from '../../src/analysis/review';
 import { TemplateSource } from '../../src/analysis/template/source';
 import { labelOf, labelOfSubject, wordParts } from '../../src/analysis/wording';
 import { accessCell } from '../../src/cli/output/access-rows';
+import { DIFF_FORMATS } from '../../src/cli/output/diff';
+import { Verdict } from '../../src/cli/output/diff-rows';
 
 /** The resources of one stack, or a list of stacks. A stack is its resources, or what `stack` returns. */
 export type App = object | object[];
@@ -52,3 +55,9 @@ export function stepsOf(before: App, after: App, rule: string): string[] {
 
 export const waiting = (resource: object, ...DependsOn: string[]) => ({ ...resource, DependsOn });
 export const retained = (resource: object) => ({ ...resource, DeletionPolicy: 'Retain' });
+
+/** What the command prints, given no options but `--details`. */
+export function printedAs(format: string, result: Diff, more: Partial<Verdict> = {}) {
+  const facts = factsOf(result, new Sensitivity(result, []));
+  return [...DIFF_FORMATS.get(format)!(result, { failsOn: [], hasDetails: true, facts, ...more })].join('');
+}

@@ -11,6 +11,8 @@ import { asTable } from '../model';
 export interface TaggedColumns {
   /** As `key=value`. */
   readonly tag: string;
+  readonly key: string;
+  readonly value: string;
   readonly columns: ColumnLimit;
 }
 
@@ -30,7 +32,7 @@ export function tagsOn(model: AccessModel, table: Subject): readonly TaggedColum
         .map(({ object }) => object?.columns ?? ALL_COLUMNS)
         .reduce(union);
       const columns = spelledOut(intersection(given, union(certain, possible)), table);
-      return isNone(columns) ? [] : { tag: display(`${key}=${value}`), columns };
+      return isNone(columns) ? [] : { tag: display(`${key}=${value}`), key, value, columns };
     });
   });
 }
@@ -47,7 +49,7 @@ export function tagsReadBy(right: Right, tagged: readonly TaggedColumns[]): Tagg
   // The grant option alone lets its holder give the data away.
   const readable = readableColumns({ ...right, permissions: [...right.permissions, ...right.grantable] });
   return tagged
-    .map(({ tag, columns }) => ({ tag, columns: withFields(columns, readable) }))
+    .map((each) => ({ ...each, columns: withFields(each.columns, readable) }))
     .filter(({ columns }) => !isNone(columns));
 }
 

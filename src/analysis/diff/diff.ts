@@ -35,6 +35,8 @@ export interface Diff extends ChangedRights {
   readonly brief: ChangedRights;
   /** The queries that start or stop working while their grants stay. */
   readonly paths: readonly PathChange[];
+  /** The ids of the databases and tables whose own tags, or whose columns' tags, differ. */
+  readonly retagged: ReadonlySet<string>;
   readonly models: { readonly before: AccessModel; readonly after: AccessModel };
   readonly findings: readonly DiffFinding[];
   /** One series of deploys that fixes all the findings together. */
@@ -90,6 +92,7 @@ export function diff(old: Side, now: Side): Diff {
     get unplanned() { return lists().unplanned; },
     brief: { gained, lost, unplanned },
     paths,
+    retagged: comparer.retagged,
     models,
     findings,
     deploys,

@@ -9,6 +9,9 @@ export const INTENT = 'cdk-lakeformation-links:intent';
 /** That of the metadata on a stack which says that IAM-only control is off where it deploys. */
 export const ASSUMED_ENFORCED = 'cdk-lakeformation-links:assumed-enforced';
 
+/** That of the metadata on a stack which says what values of a tag mark sensitive data. */
+export const SENSITIVE = 'cdk-lakeformation-links:sensitive';
+
 /** The constructs behind a resource of a CDK app. */
 export interface Authors {
   readonly constructPath: string;
@@ -37,6 +40,8 @@ export interface TemplateSource {
   readonly authorsOf?: (logicalId: string) => Authors | undefined;
   /** The data of its stack's `ASSUMED_ENFORCED` metadata. */
   readonly assumptions?: readonly unknown[];
+  /** The data of its stack's `SENSITIVE` metadata. */
+  readonly sensitive?: readonly unknown[];
   /** The role that CloudFormation deploys it as, with pseudo parameters written as in `Fn::Sub`. */
   readonly deployRoleArn?: string;
   /** For a stack of a cloud assembly, the files of the stacks that the CDK deploys before it. */

@@ -1,6 +1,8 @@
-import { diff, hasGain, hasLoss } from '../../analysis/diff';
+import { diff, Diff, hasGain, hasLoss } from '../../analysis/diff';
+import { Fact, factsOf } from '../../analysis/review';
 import { quote } from '../../catalog';
 import { readDeployedSides } from '../aws/deployed-sides';
+import { readSensitive, sensitivityOf } from '../input/sensitive';
 import { readSides } from '../input/sides';
 import { InputError } from '../input-error';
 import { choiceOf, DEPLOYMENT_OPTIONS, describeOptions, formatOption, parseOptions, STRICT } from '../options';
@@ -16,7 +18,9 @@ const DEPLOYED_OPTIONS = {
 } as const;
 
 export const OPTIONS = {
-  'fail-on': { type: 'string', multiple: true, value: '<what>', help: 'Also fail on gain, loss or gain,loss' },
+  'fail-on': { type: 'string', multiple: true, value: '<what>', help: 'Also fail on any of gain, loss and sensitive' },
+  'sensitive': { type: 'string', multiple: true, value: '<key=value>', help: 'A tag that marks sensitive data' },
+  'details': { type: 'boolean', help: 'List every right after the summary' },
   'format': formatOption(DIFF_FORMATS),
   'strict': STRICT,
   ...DEPLOYMENT_OPTIONS,
@@ -27,7 +31,7 @@ export const OPTIONS = {
 export const HELP = `Usage: lakelinks diff [options] <old> <new>
        lakelinks diff [options] --deployed <new>
 
-Lists the access that is gained and lost, and simulates the deploy: what it undoes or leaves behind, what anyone
+Sums up who gains and loses access, and simulates the deploy: what it undoes or leaves behind, what anyone
 holds or lacks on the way, and what else bears on access. Fails on a change that is not safe to deploy in one step,
 and prints the deploys that are. The Markdown always fits one comment on GitHub, and JSON lists every right.
 With --deployed, the old side is each stack's deployed template and parameters. It changes nothing in AWS.
@@ -37,7 +41,11 @@ ${describeOptions(OPTIONS)}
 Exit codes: 0 safe; 1 not safe, or what --fail-on names; 2 unusable input, or a stack could not be read.
 `;
 
-const FAIL_ON = new Map([['gain', hasGain], ['loss', hasLoss]]);
+const FAIL_ON = new Map<string, (result: Diff, facts: readonly Fact[]) => boolean>([
+  ['gain', hasGain],
+  ['loss', hasLoss],
+  ['sensitive', (_, facts) => facts.some(({ isSensitive }) => isSensitive)],
+]);
 
 export async function run(args: string[], terminal: Terminal): Promise<number> {
   const { values, positionals } = parseOptions(args, OPTIONS);
@@ -45,6 +53,7 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
   const failOn = new Map((values['fail-on'] ?? [])
     .flatMap((list) => list.split(','))
     .map((what) => [what, choiceOf('fail-on', what, FAIL_ON)]));
+  const marked = readSensitive(values.sensitive);
   const received = positionals.map(quote).join(', ') || 'none';
   const stray = Object.keys(DEPLOYED_OPTIONS).find((name) => name in values);
   if (values.deployed) {
@@ -65,7 +74,13 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
     ? await readDeployedSides(positionals[0], values, terminal)
     : await readSides(positionals, values, terminal, values.format === 'sarif');
   const result = diff(before, after);
-  const failsOn = [...failOn].filter(([, isIn]) => isIn(result)).map(([what]) => what);
-  await writeAll(terminal, render(result, { failsOn, isStrict: values.strict }));
+  const sensitivity = sensitivityOf(result, marked);
+  if (failOn.has('sensitive') && sensitivity.tags.length === 0) {
+    throw new InputError('--fail-on sensitive could never fail, since nothing says which data is sensitive. '
+      + 'Pass --sensitive tier=restricted, or set sensitiveValues on a LakeTagDefinition.');
+  }
+  const facts = factsOf(result, sensitivity);
+  const failsOn = [...failOn].filter(([, isIn]) => isIn(result, facts)).map(([what]) => what);
+  await writeAll(terminal, render(result, { failsOn, facts, isStrict: values.strict, hasDetails: values.details }));
   return failsOn.length > 0 ? EXIT.findings : exitCodeOf(result.findings, values.strict);
 }

@@ -6,7 +6,7 @@ import { checkNames, holdsNoNameInTemplate } from './garbled-names';
 import { MAX_BYTES, MAX_DEPTH, stacksTooDeep } from './limits';
 import { readUpTo } from './text-file';
 import {
-  ASSUMED_ENFORCED, Authors, dig, INTENT, isObject, itemsAt, JsonObject, REQUESTED_BY, textAt, textsAt,
+  ASSUMED_ENFORCED, Authors, dig, INTENT, isObject, itemsAt, JsonObject, REQUESTED_BY, SENSITIVE, textAt, textsAt,
 } from '../../analysis/template';
 import { append } from '../../catalog';
 import { InputError } from '../input-error';
@@ -120,6 +120,7 @@ function readStack(
 class ConstructMetadata {
   private readonly acknowledged = new Set<string>();
   private readonly authors = new Map<string, Authors[]>();
+  private readonly sensitive = new Map<string, unknown[]>();
   private readonly assumptions = new Map<string, unknown[]>();
 
   /** @param byPath lists of metadata entries, by construct path */
@@ -130,6 +131,7 @@ class ConstructMetadata {
       for (const id of dataOf('aws:cdk:acknowledged-rules').filter(isObject).flatMap(Object.keys)) this.acknowledged.add(`${constructPath} ${id}`);
       const author = { constructPath, requestedBy: dataOf(REQUESTED_BY).map(String), intents: dataOf(INTENT) };
       for (const data of dataOf(ASSUMED_ENFORCED)) append(this.assumptions, constructPath, data);
+      for (const data of dataOf(SENSITIVE)) append(this.sensitive, constructPath, data);
       for (const logicalId of dataOf('aws:cdk:logicalId')) append(this.authors, String(logicalId), author);
     }
   }
@@ -140,8 +142,9 @@ class ConstructMetadata {
     }
   }
 
-  public forStack(stackPath: string): Pick<InputSource, 'authorsOf' | 'acknowledges' | 'assumptions'> {
+  public forStack(stackPath: string): Pick<InputSource, 'authorsOf' | 'acknowledges' | 'assumptions' | 'sensitive'> {
     return {
+      sensitive: this.sensitive.get(stackPath),
       assumptions: this.assumptions.get(stackPath),
       // A stack and one nested in it can use one logical ID. The stack's own is the one less deep.
       authorsOf: (logicalId) => this.authors.get(logicalId)

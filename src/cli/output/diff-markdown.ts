@@ -1,17 +1,19 @@
+import { factLines, headline } from './diff-facts';
 import { findingsText } from './diff-findings';
-import { NO_OPTIONS, plannedSections, reasonsToFail, summary, unplannedSections, Verdict } from './diff-rows';
+import { plannedSections, reasonsToFail, unplannedSections, Verdict } from './diff-rows';
 import { counted, markdownBlock } from './formatting';
-import { byName, MAX_NAMES } from './name-lists';
+import { MAX_NAMES } from './name-lists';
 import { MarkdownTable, sectionsMarkdown, taggedLimitOf } from './review-layout';
 import { rankOf, Row, Section } from './review-rows';
 import { Diff } from '../../analysis/diff';
-import { groupBy, listOf } from '../../catalog';
-import { printable } from '../terminal';
+import { Fact, withStagesFolded } from '../../analysis/review';
+import { listOf } from '../../catalog';
 
 /** GitHub takes 65,536 characters in a comment. The rest is for whatever a workflow puts around this. */
 const MAX_BYTES = 65_000;
 /** Kept free for saying what is left out. */
 const FOOTER_BYTES = 1_000;
+const MAX_FACT_BYTES = 12_000;
 const MAX_PARAGRAPH = 4_000;
 /** How many names a list keeps, from the most to the fewest that are tried before any row is left out. */
 const NAME_LIMITS = [Infinity, 50, 20, 5];
@@ -24,8 +26,9 @@ interface Part {
   readonly sections: readonly Section[];
 }
 
-/** One comment on a pull request: the verdict, the tagged columns that are gained, the findings, and the rights. */
-export function diffMarkdown(diff: Diff, verdict: Verdict = NO_OPTIONS): string[] {
+/** One comment on a pull request: the verdict, the facts, the findings, and the rights in a folded section. */
+export function diffMarkdown(whole: Diff, verdict: Verdict): string[] {
+  const diff = withStagesFolded(whole);
   const parts = [
     { title: 'Unplanned gains', sections: unplannedSections(diff, '+') },
     { title: 'Unplanned losses', sections: unplannedSections(diff, '-') },
@@ -33,13 +36,13 @@ export function diffMarkdown(diff: Diff, verdict: Verdict = NO_OPTIONS): string[
     { title: 'Lost', sections: plannedSections(diff, '-') },
   ].filter(({ sections }) => sections.length > 0);
   const rows = rowsIn(parts);
-  const head = heading(diff, verdict) + taggedColumns(rows);
+  const head = heading(diff, verdict) + factsBlock(verdict.facts);
   const findings = [...findingsText(diff)];
 
   const room = MAX_BYTES - FOOTER_BYTES - sizeOf(head);
   for (const limit of NAME_LIMITS) {
     const tables = parts.map((part) => tableText(part, sectionsMarkdown(part.sections, limit)));
-    const body = findingsBlock(findings) + tables.join('');
+    const body = findingsBlock(findings) + foldedAway(tables.join(''));
     if (sizeOf(body) <= room) return [head, body, footer(namesLeftOut(rows, limit))];
   }
   return [head, ...cutShort(diff, parts, room)];
@@ -52,19 +55,19 @@ function rowsIn(parts: readonly Part[]): Row[] {
 function heading(diff: Diff, verdict: Verdict): string {
   const reasons = reasonsToFail(diff, verdict);
   const why = reasons.length === 0 ? '' : `${reasons.map((reason) => `- ${reason}\n`).join('')}\n`;
-  return `### Lake Formation access: ${reasons.length > 0 ? 'failed' : 'passed'}\n\n${why}**${summary(diff)}**\n`;
+  return `### Lake Formation access: ${reasons.length > 0 ? 'failed' : 'passed'}\n\n${why}**${headline(diff, verdict.facts)}**\n`;
 }
 
-function taggedColumns(rows: readonly Row[]): string {
-  const lists = rows.flatMap(({ tagged }) => tagged).filter(({ hasColumns }) => hasColumns);
-  if (lists.length === 0) return '';
-  const lines = [...groupBy(lists, ({ title }) => title)].map(([title, same]) => {
-    const names = [...new Set(same.flatMap((list) => list.names))].sort(byName);
-    const hasMore = same.some((list) => list.total > list.names.length);
-    return printable(`${title}: ${names.join(', ')}${hasMore ? ' and more' : ''}`);
-  });
-  const text = clipped(lines.sort(byName).join('\n'), MAX_PARAGRAPH / 2);
-  return `\nSomeone gains tagged columns:\n\n${markdownBlock(text)}`;
+/** The sensitive facts come first, so they are the last to be cut. */
+function factsBlock(facts: readonly Fact[]): string {
+  const lines = factLines(facts);
+  const count = longestStart(lines.length, (each) => sizeOf(lines.slice(0, each).join('')) <= MAX_FACT_BYTES);
+  const more = count < lines.length ? [`And ${counted(lines.length - count, 'more change')}, which "lakelinks diff" lists.`] : [];
+  return lines.length === 0 ? '' : `\n${markdownBlock([...lines.slice(0, count), ...more].join(''))}`;
+}
+
+function foldedAway(tables: string): string {
+  return tables === '' ? '' : `\n<details><summary>Every right</summary>\n${tables}\n</details>\n`;
 }
 
 function clipped(text: string, length: number): string {
@@ -112,7 +115,7 @@ function cutShort(diff: Diff, parts: readonly Part[], room: number): string[] {
     texts.push(textOf(count));
     if (count < lines.length) leftOut.push(describeLeftOut(part, lines.slice(count).map(({ row }) => row)));
   });
-  return [...texts, footer([...leftOut, ...namesLeftOut(rowsIn(parts), limit)])];
+  return [texts[0], foldedAway(texts.slice(1).join('')), footer([...leftOut, ...namesLeftOut(rowsIn(parts), limit)])];
 }
 
 /** Each gets what it needs, or else an equal share of what the smaller needs leave. */

@@ -1,16 +1,23 @@
 import { counted } from './formatting';
 import { Reviewed, Section, sectionsOf } from './review-rows';
-import { countRights } from '../../analysis/access';
 import { Diff, UnplannedChange } from '../../analysis/diff';
+import { Fact } from '../../analysis/review';
 
-/** Why the command fails, as its options have it. */
+/** What the command's options make of a diff. */
 export interface Verdict {
   /** Those of --fail-on that the change meets. */
   readonly failsOn: readonly string[];
   readonly isStrict?: boolean;
+  /** Whether the text is to list every right after the facts. */
+  readonly hasDetails?: boolean;
+  readonly facts: readonly Fact[];
 }
 
-export const NO_OPTIONS: Verdict = { failsOn: [] };
+const FAILURES: Record<string, string> = {
+  gain: 'Someone gains access',
+  loss: 'Someone loses access',
+  sensitive: 'Someone does or may gain sensitive data',
+};
 
 const UNPLANNED_NOTES = {
   gain: { during: 'only during the deploy', after: 'left by the deploy, though no template gives it' },
@@ -43,24 +50,6 @@ function shownUnplanned({ brief: { unplanned } }: Diff): UnplannedChange[] {
   return unplanned.filter(({ kind, when }) => kind === 'gain' || when === 'after');
 }
 
-export function summary(diff: Diff): string {
-  const { brief: { gained, lost, unplanned }, findings } = diff;
-  if (gained.length + lost.length + unplanned.length + findings.length === 0) return 'No change in access.';
-  const count = (wanted: string): number =>
-    findings.filter(({ severity, rule }) => severity === wanted && rule !== 'grant-gap').length;
-  const unplannedCount = countRights(shownUnplanned(diff));
-  const toReview = [
-    ...(count('warning') > 0 ? [counted(count('warning'), 'warning')] : []),
-    ...(count('info') > 0 ? [counted(count('info'), 'note')] : []),
-  ];
-  return [
-    `${countRights(gained)} gained, ${countRights(lost)} lost`
-      + `${unplannedCount > 0 ? `, ${unplannedCount} unplanned` : ''}.`,
-    ...toReview.length > 0 ? [`To review: ${toReview.join(', ')}.`] : [],
-    ...count('error') > 0 ? [`Not safe to deploy in one step: ${counted(count('error'), 'error')}.`] : [],
-  ].join(' ');
-}
-
 /** A sentence for each reason to fail. It holds no text from the inputs. */
 export function reasonsToFail({ findings }: Diff, { failsOn, isStrict }: Verdict): string[] {
   const described = (severity: string): string | undefined => {
@@ -70,8 +59,7 @@ export function reasonsToFail({ findings }: Diff, { failsOn, isStrict }: Verdict
   const [errors, warnings] = [described('error'), isStrict && described('warning')];
   return [
     ...errors ? [`It has ${errors}.`] : [],
-    ...failsOn.map((what) =>
-      `Someone ${what === 'gain' ? 'gains' : 'loses'} access, and \`--fail-on ${what}\` is set.`),
+    ...failsOn.map((what) => `${FAILURES[what]}, and \`--fail-on ${what}\` is set.`),
     ...warnings ? [`It has ${warnings}, and \`--strict\` is set.`] : [],
   ];
 }

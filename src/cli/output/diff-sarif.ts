@@ -1,5 +1,6 @@
 import { siteRecord } from './access-records';
-import { NO_OPTIONS, plannedSections, Verdict } from './diff-rows';
+import { cellsOfFact } from './diff-facts';
+import { plannedSections, Verdict } from './diff-rows';
 import { shortened } from './name-lists';
 import { describePrincipals } from './principal-groups';
 import { ReportedFinding } from './result';
@@ -16,7 +17,13 @@ import { InputSource } from '../input/document';
 const MAX_NAMED = 10;
 
 /** The rows of a diff are results too, so that a run which fails on one never has an empty log. */
-const ROW_RULES: Record<'gain' | 'loss', RuleEntry> = {
+const ROW_RULES: Record<'gain' | 'loss' | 'sensitive', RuleEntry> = {
+  sensitive: {
+    name: 'sensitive-gained',
+    finds: 'A gain of sensitive data, or one that cannot be ruled out. A warning; an error with --fail-on sensitive.',
+    why: 'The app, or --sensitive, marks that data.',
+    fix: 'Have its owner approve the change.',
+  },
   gain: {
     name: 'access-gained',
     finds: 'Access that the new templates give and the old ones do not. A note; an error with --fail-on gain.',
@@ -31,7 +38,7 @@ const ROW_RULES: Record<'gain' | 'loss', RuleEntry> = {
   },
 };
 
-export function diffSarif(diff: Diff, { failsOn }: Verdict = NO_OPTIONS): string[] {
+export function diffSarif(diff: Diff, { failsOn, facts }: Verdict): string[] {
   const ofFindings = diff.findings.map(({ rule, severity, at, message, fix }): ReportedFinding =>
     ({ rule, severity, ...locate(at), message, fix: wordFix(fix, at) }));
   const ofRows = plannedSections(diff).flatMap(({ rows }) => rows).map((row): ReportedFinding => {
@@ -40,9 +47,18 @@ export function diffSarif(diff: Diff, { failsOn }: Verdict = NO_OPTIONS): string
     const severity = failsOn.includes(kind) ? 'error' : 'info';
     return { rule, severity, ...locate(row.reasons[0].site), message: describeRow(row), fix };
   });
+  // A fact has no one resource behind it, so it is put where the first gain or finding is.
+  const site = diff.brief.gained[0]?.right.because[0].site ?? diff.findings[0]?.at ?? diff.brief.unplanned[0]?.right.because[0].site;
+  const ofFacts = (site ? facts : []).filter(({ isSensitive }) => isSensitive).map((fact): ReportedFinding => ({
+    rule: ROW_RULES.sensitive.name,
+    severity: failsOn.includes('sensitive') ? 'error' : 'warning',
+    ...locate(site),
+    message: cellsOfFact(fact).join(': '),
+    fix: ROW_RULES.sensitive.fix,
+  }));
   const rules = [...HAZARD_RULES, ...Object.values(ROW_RULES)];
   const counts = { gained: countRights(diff.brief.gained), lost: countRights(diff.brief.lost) };
-  return [sarifLog({ findings: [...ofFindings, ...ofRows], acknowledged: [] }, rules, counts)];
+  return [sarifLog({ findings: [...ofFacts, ...ofFindings, ...ofRows], acknowledged: [] }, rules, counts)];
 }
 
 function describeRow(row: Row): string {

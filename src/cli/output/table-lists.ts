@@ -89,13 +89,13 @@ export class TableLists {
   /** Taking a tag off in the change that opens its column must not hide what the column holds. */
   private tagsOf(table: Subject): TaggedColumns[] {
     const [now = [], ...earlier] = this.models.map((model) => tagsOn(model, model.subjects.withId(table.id) ?? table));
-    const gone = earlier.flat().map(({ tag, columns }) => {
+    const gone = earlier.flat().map(({ tag, columns, ...rest }) => {
       const still = now.find((other) => other.tag === tag);
-      return { tag: `was tagged ${tag}`, columns: still ? difference(columns, still.columns) : columns };
+      return { ...rest, tag: `was tagged ${tag}`, columns: still ? difference(columns, still.columns) : columns };
     });
     const isNew = earlier.length > 0 && !this.models[1].subjects.withId(table.id);
     return [
-      ...now.map(({ tag, columns }) => ({ tag: `tagged ${tag}`, columns })),
+      ...now.map((each) => ({ ...each, tag: `tagged ${each.tag}` })),
       ...isNew ? [] : gone.filter(({ columns }) => !isNone(columns)),
     ];
   }

@@ -1,7 +1,7 @@
 // Sets what `diff` prints against what the simulator does.
+import { printedAs } from '../../support/diffs';
 import { diff } from '../../../src/analysis/diff';
 import { TemplateSource } from '../../../src/analysis/template';
-import { DIFF_FORMATS } from '../../../src/cli/output/diff';
 import {
   Accounts, appOf, callsIn, Cell, Cloud, COLUMNS, CONSUMER, fileOf, PrintedDeploy, Stack, STACKS, writtenAs,
 } from '../../support/simulator';
@@ -40,7 +40,7 @@ function sourcesOf(app: Stack[]): TemplateSource[] {
 
 export function printedFor(before: Stack[], after: Stack[]): Printed {
   const [old, now] = [before, after].map((app) => ({ templates: sourcesOf(app), accounts: [], nameOf: () => '' }));
-  return JSON.parse([...DIFF_FORMATS.get('json')!(diff(old, now))].join(''));
+  return JSON.parse(printedAs('json', diff(old, now)));
 }
 
 export function randomFrom(seed: number): () => number {

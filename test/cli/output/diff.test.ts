@@ -1,8 +1,7 @@
 import fc from 'fast-check';
-import { diffMarkdown } from '../../../src/cli/output/diff-markdown';
 import { columns, grant, roleArn, table } from '../../support/cloudformation';
 import { fileWith, HERE, lakelinks } from '../../support/command-line';
-import { compared } from '../../support/diffs';
+import { compared, printedAs } from '../../support/diffs';
 import { validateSarif } from '../../support/sarif';
 import { byTag, numbered, tagOn, wildcardLake } from '../../support/wide-lakes';
 
@@ -101,7 +100,7 @@ describe('Markdown', () => {
       const before = { ...grants('Old', renames, 'kept'), ...grants('Lost', gains, 'lost'), ...tags };
       const after = { ...grants('Renamed', renames, 'kept'), ...grants('New', gains, 'new'), ...tags };
 
-      expect(Buffer.byteLength(diffMarkdown(compared(before, after)).join(''))).toBeLessThanOrEqual(65_000);
+      expect(Buffer.byteLength(printedAs('markdown', compared(before, after)))).toBeLessThanOrEqual(65_000);
     }), { seed: 16, numRuns: 15 });
   });
 });
