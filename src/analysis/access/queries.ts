@@ -8,12 +8,13 @@ import { IdentityOptions, ShareStep, Step, TargetStep } from './step';
 import { keySteps, storageStep } from './steps/data-steps';
 import { nameThrough } from './steps/follow-links';
 import { shareInOtherRegion, shareSteps, targetStep } from './steps/grant-steps';
+import { iamStep } from './steps/iam-step';
 import { identitySteps, needsOf } from './steps/identity-steps';
 import { describeStep, linkStep, noLinkStep } from './steps/link-steps';
 import { linkOf, Subject, subjectId } from './subjects';
 import {
-  CallNeed, compare, GlueCall, groupBy, isKnown, names, ownerOf, Principal, principalId, QUERY, QUERY_CALL, remember,
-  s3PathOf, sameDatabase, tableOf, uniqueBy,
+  CallNeed, compare, GET_DATA_ACCESS, GlueCall, groupBy, isKnown, names, ownerOf, Principal, principalId, QUERY,
+  QUERY_CALL, remember, s3PathOf, sameDatabase, tableOf, uniqueBy,
 } from '../../catalog';
 import { asTable, Grant, KnownGrant, Lake, Link, siteKey } from '../model';
 
@@ -186,7 +187,11 @@ export class Queries {
     const storage = storageStep(this.model, grant.principal, table, { given: grant });
     const question = { principal: grant.principal, account: grant.place.account, call: QUERY_CALL, named: table };
     const views = asTable(table.definition)?.isView ? viewStepsFor(this.model, question).of(table) : [];
-    return [...keySteps(this.model.lake, grant.principal, QUERY_CALL, [table]), ...storage ? [storage] : [], ...views];
+    // Whether the query asks for credentials turns on the location.
+    const needs = needsOf(this.model, question, { actsOn: table }, { given: grant }, storage);
+    const refusal = [iamStep(this.model.lake, grant.principal, question.account, needs.filter(({ action }) => action === GET_DATA_ACCESS))]
+      .filter(({ answer }) => answer === 'no');
+    return [...keySteps(this.model.lake, grant.principal, QUERY_CALL, [table]), ...storage ? [storage] : [], ...views, ...refusal];
   }
 
   /** What a call needs of IAM in order to use a grant, by each object's own name and through the links that are seen. */

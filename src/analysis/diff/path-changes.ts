@@ -57,7 +57,7 @@ export function pathChangesBetween(models: Models, { changes }: Plan): PathChang
       ...isOwn ? iamChanges(models, kept, { lost: !losesAny, opened: !losesAny && !gainsAny }) : [],
       ...isOwn || assumers.length > 0 ? trustChanges(before, after, kept, assumers) : [],
       ...reading.length > 0 && (isOwn || touchesAthena || touchesStorage) ? athenaChanges(before, after, reading) : [],
-      ...isOwn || touchesStorage ? dataChanges(models, reading) : [],
+      ...isOwn || touchesStorage ? dataChanges(models, reading, !isOwn) : [],
     ];
   });
 }
@@ -130,14 +130,14 @@ function athenaChanges(before: Lake, after: Lake, kept: readonly Kept[]): PathCh
 }
 
 /** The catalog's key, and the way to the files. */
-function dataChanges(models: Models, kept: readonly Kept[]): PathChange[] {
+function dataChanges(models: Models, kept: readonly Kept[], countsIam: boolean): PathChange[] {
   const asked = uniqueBy(
     kept.flatMap((grants) => samplesOf(models, grants.now).map((sample) => ({ ...grants, sample }))),
     ({ now, sample }) => `${sample.key} ${now.conditions}`,
   );
   return asked.flatMap(({ old, now, sample }): PathChange | [] => {
     const [was, is] = [Queries.of(models.before).dataStepsOf(old, sample.old), Queries.of(models.after).dataStepsOf(now, sample.now)]
-      .map((steps) => gapsIn(steps)[0] as Step | undefined);
+      .map((steps) => gapsIn(steps).find(({ piece }) => countsIam || piece !== 'iam') as Step | undefined);
     if (is && (!was || (is.answer === 'no' && was.answer !== 'no'))) return { kind: 'broken', piece: 'data', grants: [now], step: is };
     // Giving a table its location in the template changes what is known, and not what works.
     const wasUnknown = was?.piece === 'storage' && was.cause === 'unread-location';

@@ -185,8 +185,18 @@ export interface Mention {
   readonly tagged?: string;
 }
 
+/** One line of the summary that `diff` prints. */
+export interface FactRow {
+  readonly mark: string;
+  readonly about: string;
+  readonly text: string;
+  readonly stages: string;
+}
+
 export interface Changes {
   readonly old: string;
+  readonly headline: string;
+  readonly facts: readonly FactRow[];
   readonly rows: readonly ChangeRow[];
   readonly findings: FindingList;
 }

@@ -84,6 +84,22 @@ function changesIn({ brief: { gained, lost, unplanned } }: Diff): Change[] {
   ];
 }
 
+/** A share is a piece of the path of its account's people, so it counts as no one beside them. */
+export function withoutShares(people: readonly Person[]): Person[] {
+  const served = new Set(people.flatMap(({ principal }) => principal.kind === 'account' ? [] : principal.account));
+  return people.filter(({ principal }) => principal.kind !== 'account' || !served.has(principal.account));
+}
+
+/** "ann and bob gain it, through account finance". */
+function clauseOf(all: readonly Person[], verb: string): string[] {
+  const people = new Set(withoutShares(all));
+  const [names, shares] = [[...people], all.filter((each) => !people.has(each))]
+    .map((some) => [...new Set(some.map(({ name }) => name))].sort());
+  const listed = (some: readonly string[]): string => listSome(some, String, some.length, MAX_PEOPLE);
+  const through = shares.length > 0 ? `, through ${listed(shares)}` : '';
+  return names.length === 0 ? [] : [`${listed(names)} ${verb}${names.length === 1 ? 's' : ''} it${through}`];
+}
+
 function grantKeysOf({ knownGrants }: Lake): Set<string> {
   return new Set(knownGrants.filter(({ object }) => object.tags).map((grant) => `${principalId(grant.principal)} ${subjectId(grant)}`));
 }
@@ -152,11 +168,7 @@ class FactFinder {
     const [gainers, losers] = [true, false].map((isGain) => uniqueBy(
       changes.filter((each) => each.isGain === isGain).map(({ right }) => right.principal), principalId,
     ).map((principal) => this.person(principal)));
-    const clause = (people: readonly Person[], verb: string): string[] => {
-      const names = [...new Set(people.map(({ name }) => name))].sort();
-      return names.length === 0 ? [] : [`${listSome(names, String, names.length, MAX_PEOPLE)} ${verb}${names.length === 1 ? 's' : ''} it`];
-    };
-    const who = [...clause(gainers, 'gain'), ...clause(losers, 'lose')].join('; ') || 'no grant here gains it';
+    const who = [...clauseOf(gainers, 'gain'), ...clauseOf(losers, 'lose')].join('; ') || 'no grant here gains it';
     return [{
       kind: 'other',
       isSensitive: opens,

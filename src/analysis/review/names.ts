@@ -44,7 +44,7 @@ export class Names {
   /** An account of one Stage goes by its first stack, and any other by its id. */
   public ofAccount(account: string): string {
     const stage = this.stageOf(account);
-    const stack = this.stacksByAccount.get(account)?.[0].top.source.stackName;
+    const stack = this.stacksByAccount.get(account)?.find(({ top }) => top.source.stage === stage)?.top.source.stackName;
     return stage === undefined || stack === undefined ? display(account) : stack.replace(`${stage.replaceAll('/', '-')}-`, '');
   }
 }

@@ -8,10 +8,13 @@ export function stageOf(site: Site): string | undefined {
 
 const byLake = new WeakMap<Lake, Map<string, string>>();
 
-/** The Stage that all of an account's stacks are in, by which people know that account. */
+/** The one Stage that has stacks in an account, by which people know it. A pipeline's own stacks there are in none. */
 export function stageOfAccount(lake: Lake, account: string): string | undefined {
-  return remember(byLake, lake, () => new Map([...groupBy(lake.templates, ({ place }) => place.account)].flatMap(([id, templates]) => {
-    const [stage, ...others] = new Set(templates.map(({ top }) => top.source.stage));
-    return stage !== undefined && others.length === 0 ? [[id, stage]] : [];
-  }))).get(account);
+  return remember(byLake, lake, () => {
+    const staged = groupBy(lake.templates.filter(({ top }) => top.source.stage !== undefined), ({ place }) => place.account);
+    return new Map([...staged].flatMap(([id, templates]) => {
+      const [stage = '', ...others] = new Set(templates.map(({ top }) => top.source.stage));
+      return others.length === 0 ? [[id, stage]] : [];
+    }));
+  }).get(account);
 }

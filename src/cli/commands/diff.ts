@@ -2,7 +2,7 @@ import { diff, Diff, hasGain, hasLoss } from '../../analysis/diff';
 import { Fact, factsOf } from '../../analysis/review';
 import { quote } from '../../catalog';
 import { readDeployedSides } from '../aws/deployed-sides';
-import { readSensitive, sensitivityOf } from '../input/sensitive';
+import { readSensitive, SENSITIVE_OPTION, sensitivityOf } from '../input/sensitive';
 import { readSides } from '../input/sides';
 import { InputError } from '../input-error';
 import { choiceOf, DEPLOYMENT_OPTIONS, describeOptions, formatOption, parseOptions, STRICT } from '../options';
@@ -19,7 +19,7 @@ const DEPLOYED_OPTIONS = {
 
 export const OPTIONS = {
   'fail-on': { type: 'string', multiple: true, value: '<what>', help: 'Also fail on any of gain, loss and sensitive' },
-  'sensitive': { type: 'string', multiple: true, value: '<key=value>', help: 'A tag that marks sensitive data' },
+  'sensitive': SENSITIVE_OPTION,
   'details': { type: 'boolean', help: 'List every right after the summary' },
   'format': formatOption(DIFF_FORMATS),
   'strict': STRICT,

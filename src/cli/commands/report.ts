@@ -1,14 +1,18 @@
 import { check } from '../../analysis/check';
-import { diff } from '../../analysis/diff';
+import { diff, Diff } from '../../analysis/diff';
 import { Inputs, readLake } from '../../analysis/readers';
-import { changeRows, LakeViewer, ReportData } from '../../analysis/report';
+import { changeRows, Changes, LakeViewer, ReportData } from '../../analysis/report';
+import { factsOf, withStagesFolded } from '../../analysis/review';
 import { audit } from '../../analysis/verify/audit';
 import { savedSurvey } from '../../analysis/verify/survey';
+import { TagCondition } from '../../catalog';
 import { InputSource } from '../input/document';
 import { readInputs } from '../input/inputs';
+import { readSensitive, SENSITIVE_OPTION, sensitivityOf } from '../input/sensitive';
 import { readSides, Sides } from '../input/sides';
 import { InputError } from '../input-error';
 import { DEPLOYMENT_OPTIONS, describeOptions, parseOptions } from '../options';
+import { factRow, headline } from '../output/diff-facts';
 import { counted } from '../output/formatting';
 import { checkReportDestination, saveReport } from '../output/report-file';
 import { checkFindings, diffFindings } from '../output/report-findings';
@@ -19,6 +23,7 @@ import { EXIT, printable, Terminal } from '../terminal';
 export const OPTIONS = {
   output: { type: 'string', value: '<file>', help: 'The file to write, such as lake.html, or - for standard output' },
   together: { type: 'boolean', help: 'Read two inputs as parts of one lake, and not as old and new' },
+  sensitive: SENSITIVE_OPTION,
   ...DEPLOYMENT_OPTIONS,
 } as const;
 
@@ -46,7 +51,7 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
 
   const sides = isComparison ? await readSides(positionals, values, terminal) : undefined;
   const inputs = sides?.newInputs ?? await readInputs(positionals, values, terminal);
-  const data = dataOf(positionals, inputs, sides);
+  const data = dataOf(positionals, inputs, readSensitive(values.sensitive), sides);
   if (output === '-') {
     terminal.stdout.write(reportPage(data));
   } else {
@@ -56,7 +61,7 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
   return EXIT.clean;
 }
 
-function dataOf(names: readonly string[], inputs: Inputs<InputSource>, sides?: Sides): ReportData {
+function dataOf(names: readonly string[], inputs: Inputs<InputSource>, marked: readonly TagCondition[], sides?: Sides): ReportData {
   const { templates, accounts } = inputs;
   const lake = readLake(templates, accounts);
   const viewer = new LakeViewer(lake);
@@ -70,8 +75,13 @@ function dataOf(names: readonly string[], inputs: Inputs<InputSource>, sides?: S
     madeAt: new Date().toISOString(),
     findings: checkFindings(findings),
     acknowledged: checkFindings(acknowledged),
-    changes: compared && { old: names[0], rows: changeRows(compared, viewer), findings: diffFindings(compared) },
+    changes: compared && { ...summed(compared, marked), old: names[0], rows: changeRows(compared, viewer), findings: diffFindings(compared) },
   };
+}
+
+function summed(compared: Diff, marked: readonly TagCondition[]): Pick<Changes, 'headline' | 'facts'> {
+  const facts = factsOf(compared, sensitivityOf(compared, marked));
+  return { headline: headline(withStagesFolded(compared), facts), facts: facts.map(factRow) };
 }
 
 /** Stands for the inputs where none was named. */

@@ -3,6 +3,10 @@ import { Sensitivity } from '../../analysis/review';
 import { didYouMean, isLiteral, nearest, quote, TagCondition } from '../../catalog';
 import { InputError } from '../input-error';
 
+export const SENSITIVE_OPTION = {
+  type: 'string', multiple: true, value: '<key=value>', help: 'A tag that marks sensitive data',
+} as const;
+
 /** The values of `--sensitive`. Lake Formation stores tags in lower case. */
 export function readSensitive(given: readonly string[] = []): TagCondition[] {
   return given.map((text) => {

@@ -1,6 +1,7 @@
 import { counted } from './formatting';
 import { Diff } from '../../analysis/diff';
-import { Fact, MAX_PEOPLE, Person } from '../../analysis/review';
+import { FactRow } from '../../analysis/report';
+import { Fact, MAX_PEOPLE, Person, withoutShares } from '../../analysis/review';
 import { listSome } from '../../catalog';
 import { printable } from '../terminal';
 
@@ -11,7 +12,7 @@ const MAX_STAGES_WIDTH = 24;
 /** "Sensitive: 2 changes. 4 roles gain access, 1 loses it. 1 warning." It holds no text from the inputs. */
 export function headline({ brief: { unplanned }, findings }: Diff, facts: readonly Fact[]): string {
   if (facts.length + unplanned.length + findings.length === 0) return 'No change in access.';
-  const [gainers, losers] = [facts.flatMap((fact) => fact.gainers), facts.flatMap((fact) => fact.losers)];
+  const [gainers, losers] = [facts.flatMap((fact) => fact.gainers), facts.flatMap((fact) => fact.losers)].map(withoutShares);
   const noun = [...gainers, ...losers].every(({ principal }) => principal.kind === 'role') ? 'role' : 'principal';
   const sizeOf = (people: readonly Person[]): number => new Set(people.map(({ name }) => name)).size;
   const [gains, losses] = [sizeOf(gainers), sizeOf(losers)];
@@ -42,15 +43,20 @@ export function cellsOfFact({ subjects, text, kind }: Fact): [string, string] {
   if (subjects.length === 1) return [about, text];
   if (about.length <= MAX_SUBJECT_WIDTH) return [about, kind === 'other' ? text : `each ${text}`];
   const names = listSome(subjects, String, subjects.length, kind === 'other' ? undefined : MAX_PEOPLE);
-  return [`each of ${subjects.length}`, `${text} (${names})`];
+  return kind === 'other' ? [counted(subjects.length, 'change'), `${text} (${names})`]
+    : [counted(subjects.length, 'principal'), `each ${text}: ${names}`];
+}
+
+export function factRow(fact: Fact): FactRow {
+  const [about, text] = cellsOfFact(fact);
+  return { mark: markOf(fact), about, text, stages: fact.stages.join(', ') };
 }
 
 /** A line or two for each fact, in three columns. */
 export function factLines(facts: readonly Fact[]): string[] {
   const rows = facts.map((fact) => {
-    const stages = fact.stages.join(', ');
-    const where = stages.length > MAX_STAGES_WIDTH ? counted(fact.stages.length, 'Stage') : stages;
-    return [markOf(fact), ...cellsOfFact(fact), where].map(printable);
+    const { mark, about, text, stages } = factRow(fact);
+    return [mark, about, text, stages.length > MAX_STAGES_WIDTH ? counted(fact.stages.length, 'Stage') : stages].map(printable);
   });
   const widthOf = (column: number, most: number): number => rows.reduce((max, row) => Math.max(max, Math.min(most, row[column].length)), 0);
   const [left, right] = [widthOf(1, MAX_SUBJECT_WIDTH), widthOf(3, MAX_STAGES_WIDTH)];

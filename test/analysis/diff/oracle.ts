@@ -170,7 +170,7 @@ export function missedInRollbacks(
     const trial = cloud.copy().deploy(after, randomFrom(seed), undefined, step);
     const end = cellsOf(trial);
     const found = [
-      ...unshown('gained', new Map([...end].filter(([, cell]) => !losesTag(cell))), new Map([...start, ...added]), [...gained, ...unplannedOf('gain')]),
+      ...unshown('gained', new Map([...end].filter(([, cell]) => !losesTag(cell) && !isWarnedOf(cell))), new Map([...start, ...added]), [...gained, ...unplannedOf('gain')]),
       ...unshown('lost', unwarned, new Map([...end, ...dropped]), [...lost, ...unplannedOf('loss')]),
     ];
     if (!isRaised) {

@@ -77,7 +77,7 @@ test('--fail-on picks the direction, and a parameter may be new', async () => {
   const exitCode = async (...args: string[]) => (await compared(before, after, ...HERE, '--parameter', 'T=people', ...args)).exitCode;
 
   expect([await exitCode(), await exitCode('--fail-on', 'gain'), await exitCode('--fail-on', 'loss')]).toEqual([0, 1, 0]);
-  expect((await lakelinks(['diff', before, after, '--parameter', 'T=people'])).stdout).toMatch(/\+ {2}hr.people/);
+  expect((await lakelinks(['diff', before, after, '--parameter', 'T=people'])).stdout).toMatch(/reads hr.people/);
 });
 
 test('a grant whose only change is its grant option is revoked and granted again', async () => {
@@ -97,7 +97,7 @@ test('a snapshot differs from itself in nothing', async () => {
 
 test.each([
   [['only'], /two inputs, received 'only'/],
-  [['a', 'b', '--fail-on', 'gains'], /Use gain or loss/],
+  [['a', 'b', '--fail-on', 'gains'], /Use gain, loss or sensitive/],
   [['a', 'b'], /^lakelinks: a: /],
 ])('refuses %j', async (args, wording) => {
   expect(await lakelinks(['diff', ...args])).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(wording) });

@@ -2,7 +2,8 @@ import { isGrant, isOnSameResource } from './grants';
 import { Hazard, isRetained, isSameResource, nameItem, removedItems } from './hazard';
 import { legacyGrantReleased } from './legacy-grants';
 import { groupBy } from '../../../catalog';
-import { siteKey } from '../../model';
+import { isResource, siteKey } from '../../model';
+import { dig } from '../../template';
 import { describeGrant } from '../../wording';
 import { stackOf } from '../plan/order';
 import { Item } from '../simulation/items';
@@ -13,6 +14,7 @@ export function* leftBehindHazards(timeline: Timeline): Generator<Hazard> {
   const gone = removedItems(timeline);
   const abandoned = gone.filter((old) => old.kind === 'grant' && timeline.changeOf(old)?.action === 'abandon');
   for (const [stack, grants] of groupBy(abandoned, ({ site }) => stackOf(site))) yield stackLeft(stack, grants);
+  if (gone.some(({ kind }) => kind === 'association')) yield* retainedTagGrants(timeline);
 
   for (const old of gone.filter((each) => timeline.stays(each))) {
     const successors = timeline.after.withPhysicalId(old.physicalId);
@@ -62,6 +64,21 @@ function stackLeft(stack: string, grants: readonly Item[]): Hazard {
 function keptTag(old: Item, why: string): Hazard {
   const message = `${nameItem(old)} stays in the account. ${why}.`;
   return { rule: 'resource-retained', severity: 'warning', at: old.site, message, remedy: { remove: [old] } };
+}
+
+/** A rollback keeps a new grant that is retained, and puts the old tags back under it. */
+function* retainedTagGrants({ after, plan }: Timeline): Generator<Hazard> {
+  for (const at of after.lake.knownGrants.filter(({ object }) => object.tags).filter(isResource)) {
+    const policy = dig(at.origin.template.resources, at.origin.logicalId, 'DeletionPolicy');
+    if (policy !== 'Retain' || !plan.changeOf(at)?.start) continue;
+    yield {
+      rule: 'grant-retained',
+      severity: 'warning',
+      at,
+      message: `${describeGrant(at)}. It is retained, so a rollback keeps it, and it then matches by the old tags.`,
+      advice: 'Change the tags in one deploy and add it in the next, or use RetainExceptOnCreate.',
+    };
+  }
 }
 
 function replacedTag(old: Item): Hazard {
