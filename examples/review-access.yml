@@ -1,4 +1,5 @@
-# Comments on each pull request with the Lake Formation access that it changes, and fails if it is not safe to deploy.
+# Comments on each pull request with the Lake Formation access that it changes. It fails if the change is not safe to
+# deploy, and it fails and labels one that opens sensitive data.
 # Copy it to .github/workflows/ in a repository whose CDK app is at its root and depends on cdk-lakeformation-links.
 # It needs no AWS credentials, as long as cdk.context.json is committed.
 name: review-access
@@ -41,8 +42,9 @@ jobs:
           npx --no -- cdk synth --quiet --no-lookups --no-notices --output cdk.out
       - name: Compare
         env:
-          # Set this to "--fail-on gain" to fail whenever someone gains access, and add "--strict" to fail on warnings.
-          FLAGS: ""
+          # Name the tag that marks your sensitive data. Add "--fail-on gain" to fail whenever anyone gains access, and
+          # "--strict" to fail on warnings.
+          FLAGS: --sensitive tier=restricted --fail-on sensitive
         run: |
           mkdir "$RUNNER_TEMP/review"
           compare() { npx --no -- lakelinks diff "$RUNNER_TEMP/base.out" cdk.out $FLAGS --format "$1" > "$RUNNER_TEMP/review/$2"; }
@@ -96,6 +98,19 @@ jobs:
             gh api --silent --method PATCH "repos/$GITHUB_REPOSITORY/issues/comments/$id" --field body=@comment.md
           else
             gh api --silent "repos/$GITHUB_REPOSITORY/issues/$NUMBER/comments" --field body=@comment.md
+          fi
+      - name: Label it while it opens sensitive data
+        if: ${{ !cancelled() && hashFiles('review/access.sarif') != '' }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.pull_request.number }}
+          LABEL: sensitive-data
+        run: |
+          labels="repos/$GITHUB_REPOSITORY/issues/$NUMBER/labels"
+          if jq --exit-status 'any(.runs[].results[]; .ruleId == "sensitive-gained")' review/access.sarif > /dev/null; then
+            gh api --silent "$labels" --raw-field "labels[]=$LABEL"
+          elif gh api --paginate "$labels" --jq '.[].name' | grep --quiet --line-regexp "$LABEL"; then
+            gh api --silent --method DELETE "$labels/$LABEL"
           fi
       # A private repository needs code scanning to be enabled. Remove this step if it is not.
       - uses: github/codeql-action/upload-sarif@v4

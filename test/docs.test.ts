@@ -85,7 +85,7 @@ describe("the README's app", () => {
     const folders = ['', samplesIn('README.md')[1]].map((more) => synthesize(stackWith(more)).directory);
     const { stdout } = await lakelinks(['diff', ...folders]);
 
-    expect(change).toHaveLength(3);
+    expect(change).toHaveLength(2);
     expect(stdout.split(/\n\s*/)).toEqual(expect.arrayContaining(change));
   });
 });

@@ -8,12 +8,12 @@ export function stageOf(site: Site): string | undefined {
 
 const byLake = new WeakMap<Lake, Map<string, string>>();
 
-/** The one Stage that has stacks in an account, by which people know it. A pipeline's own stacks there are in none. */
+/** The one Stage that has a part of the lake in an account, by which people know it. Other Stages there do not count. */
 export function stageOfAccount(lake: Lake, account: string): string | undefined {
   return remember(byLake, lake, () => {
-    const staged = groupBy(lake.templates.filter(({ top }) => top.source.stage !== undefined), ({ place }) => place.account);
-    return new Map([...staged].flatMap(([id, templates]) => {
-      const [stage = '', ...others] = new Set(templates.map(({ top }) => top.source.stage));
+    const staged = [...lake.grants, ...lake.declared].filter((site) => stageOf(site) !== undefined);
+    return new Map([...groupBy(staged, ({ place }) => place.account)].flatMap(([id, sites]) => {
+      const [stage = '', ...others] = new Set(sites.map(stageOf));
       return others.length === 0 ? [[id, stage]] : [];
     }));
   }).get(account);

@@ -75,12 +75,13 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
     : await readSides(positionals, values, terminal, values.format === 'sarif');
   const result = diff(before, after);
   const sensitivity = sensitivityOf(result, marked);
-  if (failOn.has('sensitive') && sensitivity.tags.length === 0) {
+  const hasSensitiveTags = sensitivity.tags.length > 0;
+  if (failOn.has('sensitive') && !hasSensitiveTags) {
     throw new InputError('--fail-on sensitive could never fail, since nothing says which data is sensitive. '
       + 'Pass --sensitive tier=restricted, or set sensitiveValues on a LakeTagDefinition.');
   }
   const facts = factsOf(result, sensitivity);
   const failsOn = [...failOn].filter(([, isIn]) => isIn(result, facts)).map(([what]) => what);
-  await writeAll(terminal, render(result, { failsOn, facts, isStrict: values.strict, hasDetails: values.details }));
+  await writeAll(terminal, render(result, { failsOn, facts, hasSensitiveTags, isStrict: values.strict, hasDetails: values.details }));
   return failsOn.length > 0 ? EXIT.findings : exitCodeOf(result.findings, values.strict);
 }

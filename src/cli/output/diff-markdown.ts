@@ -2,12 +2,13 @@ import { factLines, headline } from './diff-facts';
 import { findingsText } from './diff-findings';
 import { plannedSections, reasonsToFail, unplannedSections, Verdict } from './diff-rows';
 import { counted, markdownBlock } from './formatting';
-import { MAX_NAMES } from './name-lists';
+import { byName, MAX_NAMES } from './name-lists';
 import { MarkdownTable, sectionsMarkdown, taggedLimitOf } from './review-layout';
 import { rankOf, Row, Section } from './review-rows';
 import { Diff } from '../../analysis/diff';
 import { Fact, withStagesFolded } from '../../analysis/review';
-import { listOf } from '../../catalog';
+import { groupBy, listOf } from '../../catalog';
+import { printable } from '../terminal';
 
 /** GitHub takes 65,536 characters in a comment. The rest is for whatever a workflow puts around this. */
 const MAX_BYTES = 65_000;
@@ -36,7 +37,7 @@ export function diffMarkdown(whole: Diff, verdict: Verdict): string[] {
     { title: 'Lost', sections: plannedSections(diff, '-') },
   ].filter(({ sections }) => sections.length > 0);
   const rows = rowsIn(parts);
-  const head = heading(diff, verdict) + factsBlock(verdict.facts);
+  const head = heading(diff, verdict) + factsBlock(verdict.facts) + (verdict.hasSensitiveTags ? '' : taggedColumns(rows));
   const findings = [...findingsText(diff)];
 
   const room = MAX_BYTES - FOOTER_BYTES - sizeOf(head);
@@ -64,6 +65,19 @@ function factsBlock(facts: readonly Fact[]): string {
   const count = longestStart(lines.length, (each) => sizeOf(lines.slice(0, each).join('')) <= MAX_FACT_BYTES);
   const more = count < lines.length ? [`And ${counted(lines.length - count, 'more change')}, which "lakelinks diff" lists.`] : [];
   return lines.length === 0 ? '' : `\n${markdownBlock([...lines.slice(0, count), ...more].join(''))}`;
+}
+
+/** Where nothing says which tags are sensitive, any tagged column may be. */
+function taggedColumns(rows: readonly Row[]): string {
+  const lists = rows.flatMap(({ tagged }) => tagged).filter(({ hasColumns }) => hasColumns);
+  if (lists.length === 0) return '';
+  const lines = [...groupBy(lists, ({ title }) => title)].map(([title, same]) => {
+    const names = [...new Set(same.flatMap((list) => list.names))].sort(byName);
+    const hasMore = same.some((list) => list.total > list.names.length);
+    return printable(`${title}: ${names.join(', ')}${hasMore ? ' and more' : ''}`);
+  });
+  const text = clipped(lines.sort(byName).join('\n'), MAX_PARAGRAPH / 2);
+  return `\nSomeone gains tagged columns:\n\n${markdownBlock(text)}`;
 }
 
 function foldedAway(tables: string): string {

@@ -10,6 +10,7 @@ export interface Verdict {
   readonly isStrict?: boolean;
   /** Whether the text is to list every right after the facts. */
   readonly hasDetails?: boolean;
+  readonly hasSensitiveTags?: boolean;
   readonly facts: readonly Fact[];
 }
 

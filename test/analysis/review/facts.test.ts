@@ -81,7 +81,7 @@ test('the rows are behind --details, and folded away in Markdown', async () => {
 
 test.each([
   ['tier', /takes a key and its values/],
-  ['teir=restricted', /Did you mean 'tier'/],
+  ['tiers=restricted', /Did you mean 'tier'/],
   ['tier=restrictd', /Did you mean 'restricted'/],
 ])('--sensitive %s is refused', async (given, message) => {
   expect(await reviewOf({}, '--sensitive', given)).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(message) });

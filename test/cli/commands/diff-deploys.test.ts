@@ -142,11 +142,11 @@ describe('a column that is retagged', () => {
   beforeAll(() => inputs = assemblies(retag));
 
   test('is an unplanned gain, with the deploys that avoid it', async () => {
-    const { stdout } = await lakelinks(['diff', ...inputs]);
+    const { stdout } = await lakelinks(['diff', ...inputs, '--details']);
 
-    expect(stdout).toMatch(/^Unplanned: .*\n.*\nrole Eu\/Intern of \d+\n {2}\+ {2}sales.customers .* SELECT \(only email\) \[1\]/);
+    expect(stdout).toMatch(/\nUnplanned: .*\n.*\nrole Eu\/Intern of \d+\n {2}\+ {2}sales.customers .* SELECT \(only email\) \[1\]/);
     expect(stdout).toContain("  3. Add the grant on tables tagged 'tier=open' to role Eu/Intern, and deploy.\n");
-    expect(stdout).toMatch(/\n0 gained, 0 lost, 1 unplanned. To review: 1 warning, 1 note.\n$/);
+    expect(stdout).toMatch(/^1 role gains access. 1 warning, 1 note.\n\+ Eu\/Intern +reads sales.customers.email, only during the deploy\n/);
     expect((await lakelinks(['diff', ...inputs, '--format', 'markdown'])).stdout).toMatch(/#### Unplanned gains\n[^]*`only during the deploy`/);
   });
 

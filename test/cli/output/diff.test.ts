@@ -7,7 +7,7 @@ import { byTag, numbered, tagOn, wildcardLake } from '../../support/wide-lakes';
 
 function diff(before: object, after: object, ...args: string[]) {
   const [old, now] = [['old.json', before], ['new.json', after]].map(([name, Resources]) => fileWith(name as string, { Resources }));
-  return lakelinks(['diff', old, now, ...HERE, ...args]);
+  return lakelinks(['diff', old, now, ...HERE, '--details', ...args]);
 }
 
 const markdown = async (before: object, after: object, ...args: string[]) => (await diff(before, after, '--format', 'markdown', ...args)).stdout;
@@ -20,16 +20,18 @@ describe('tagged data', () => {
     const after = { ...LAKE, Plain: grant(table('sales', 't0'), ['SELECT'], roleArn('abe')), Read: READ };
 
     expect((await diff(LAKE, after)).stdout).toBe(`\
+2 roles gain access.
++ abe (new)  reads sales.t0
++ zoe (new)  reads sales.t1
+
      RESOURCE  CATALOG                  ACCESS  BECAUSE OF
 role zoe of 444455556666
   +  sales.t1  444455556666, us-east-1  SELECT  Read
          tagged tier=pii: sales.t1 (email, phone)
 role abe of 444455556666
   +  sales.t0  444455556666, us-east-1  SELECT  Plain
-
-2 gained, 0 lost.
 `);
-    expect(await markdown(LAKE, after)).toMatch(/^### .*: passed\n\n.*\n\nSomeone gains tagged columns:\n\n```text\ntagged tier=pii: sales.t1 \(email, phone\)\n```/);
+    expect(await markdown(LAKE, after)).toMatch(/^### .*: passed\n\n[^]*?\n\nSomeone gains tagged columns:\n\n```text\ntagged tier=pii: sales.t1 \(email, phone\)\n```/);
   });
 
   test('is named only as far as it is gained', async () => {
@@ -50,14 +52,14 @@ test('a new wildcard is not gained on the table that its holder read already', a
   const own = { Own: grant(table('sales', 't1'), ['SELECT'], roleArn('reader-0')) };
   const { stdout } = await diff({ ...wildcardLake(0, 3), ...own }, { ...wildcardLake(2, 3), ...own });
 
-  expect(stdout).toMatch(/reader-0 .*\n.*\n +tables: sales.t0, sales.t2\n.*reader-1 .*\n.*\n +tables: sales.t0, sales.t1, sales.t2\n\n7 gained/);
+  expect(stdout).toMatch(/reader-0 .*\n.*\n +tables: sales.t0, sales.t2\n.*reader-1 .*\n.*\n +tables: sales.t0, sales.t1, sales.t2\n$/);
 });
 
 describe('Markdown', () => {
   test('has one row for 200 readers of 20 new tables, and leaves nothing out', async () => {
     const text = await markdown(wildcardLake(200, 5), wildcardLake(200, 25));
 
-    expect(text).toContain('**4000 gained, 0 lost.**');
+    expect(text).toContain('**200 roles gain access.**');
     expect(text.match(/^\| `.*/gm)).toEqual([expect.stringMatching(/200 roles .* reader-199` \| `20 tables under sales.\*` .* sales.t24` /)]);
     expect(text).not.toContain('Left out');
   });
