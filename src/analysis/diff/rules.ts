@@ -225,7 +225,7 @@ export const HAZARD_RULES = [{
   fix: 'Review it.',
 }, {
   name: 'not-modelled',
-  finds: 'A change that could bear on access, and that the model does not follow. A warning if it can call Lake Formation or decides what a grant names; otherwise a note.',
+  finds: 'A change that could bear on access, and that the model does not follow. A warning if it can call Lake Formation, copies the data or decides what a grant names; otherwise a note.',
   why: 'Without it, `diff` would say that nothing changes.',
   fix: 'Review it by hand.',
 }] as const satisfies readonly RuleEntry[];

@@ -3,11 +3,12 @@ import { Retag, retagsIn } from './retags';
 import { Sensitivity } from './sensitivity';
 import { Sentences } from './sentences';
 import {
-  append, display, groupBy, isKnown, listOf, listSome, overlap, ownerOf, Principal, principalId, uniqueBy,
+  append, display, groupBy, intersection, isKnown, isLiteral, listOf, listSome, overlap, ownerOf, Principal,
+  principalId, readableColumns, topColumn, uniqueBy,
 } from '../../catalog';
-import { AccessModel, grantOf, Holding, isPermission, Queries, subjectId } from '../access';
+import { AccessModel, grantOf, Holding, isPermission, Queries, Right, rightsOn, subjectId } from '../access';
 import { Diff, DiffFinding } from '../diff';
-import { idOf, Lake } from '../model';
+import { asTable, idOf, Lake } from '../model';
 import { nameOfSubject, shownPrincipalOf, stageOf } from '../wording';
 
 /** One thing that a change does, as a reviewer would say it. */
@@ -75,13 +76,20 @@ function folded(facts: readonly Fact[], keyOf: (fact: Fact) => string): Fact[] {
 
 function changesIn({ brief: { gained, lost, unplanned } }: Diff): Change[] {
   return [
-    ...gained.map((each) => ({ ...each, isGain: true, note: '' })),
+    ...gained.map((each) => ({ ...each, right: onOwnColumns(each), isGain: true, note: '' })),
     ...lost.map((each) => ({ ...each, isGain: false, note: each.staysLive ? ' in the templates, but it stays live' : '' })),
     // The gaps of a deploy are told by its findings.
     ...unplanned.flatMap(({ kind, when, ...holding }) => kind === 'gain'
       ? { ...holding, isGain: true, note: NOTES.gain[when] }
       : when === 'after' ? { ...holding, isGain: false, note: NOTES.loss.after } : []),
   ];
+}
+
+/** A column that is deleted with its tag is nobody's gain. */
+function onOwnColumns({ subject, right, alike }: Holding): Right {
+  const names = alike ? undefined : asTable(subject.definition)?.columns;
+  if (!names || right.columns.mode !== 'include' || !right.columns.names.every(isLiteral)) return right;
+  return { ...right, columns: { mode: 'include', names: right.columns.names.filter((each) => names.includes(topColumn(each))) } };
 }
 
 /** A share is a piece of the path of its account's people, so it counts as no one beside them. */
@@ -122,7 +130,7 @@ class FactFinder {
 
   public facts(): Fact[] {
     const byRetag = new Map<string, Change[]>();
-    const others = changesIn(this.diff).filter((change) => {
+    const others = [...changesIn(this.diff), ...this.newSensitiveColumns()].filter((change) => {
       const retags = this.retagsBehind(change);
       for (const retag of retags) append(byRetag, this.keyOf(retag), change);
       return retags.length === 0;
@@ -136,6 +144,21 @@ class FactFinder {
       ...this.diff.paths.map((path) => this.ofPath(path)),
       ...this.sensitivity.tags.length === 0 ? [] : this.diff.findings.flatMap((finding) => this.ofFinding(finding)),
     ];
+  }
+
+  /** Whoever reads a whole table gains no right by a new column, but does gain its data. */
+  private newSensitiveColumns(): Change[] {
+    const { before, after } = this.diff.models;
+    return (this.sensitivity.tags.length === 0 ? [] : [...after.subjects.all]).flatMap((subject) => {
+      const [had, has] = [before.subjects.withId(subject.id), subject].map((side) => asTable(side?.definition)?.columns);
+      const names = had && has && had.join() !== has.join() ? has.filter((name) => !had.includes(name)) : [];
+      return (names.length === 0 ? [] : rightsOn(after, subject)).flatMap((held): Change | [] => {
+        if (held.obstacle || held.isImplicit || held.route === 'unread') return [];
+        const columns = intersection(readableColumns(held), { mode: 'include', names });
+        const right = { ...held, permissions: ['SELECT'], grantable: [], columns };
+        return this.gains.exposedBy({ subject, right }).length > 0 ? { subject, right, isGain: true, note: '' } : [];
+      });
+    });
   }
 
   private keyOf({ table, key, from, to }: Retag): string {

@@ -35,6 +35,7 @@ export class Names {
     if (kind === 'account') return `account ${this.ofAccount(account)}`;
     if (kind === 'all-iam-principals') return `everyone in ${this.ofAccount(account)}`;
     if (kind === 'iam-allowed-principals') return 'anyone whom IAM allows';
+    if (display(principal.identifier) === '${*}') return "anyone whom a bucket's policy lets in";
     const label = labelOf(principal);
     const name = kind === 'role' ? label.slice('role '.length) : label;
     const stage = this.stageOf(account);

@@ -1,11 +1,11 @@
 import { columnNames, nameOfCells } from './names';
 import { Sensitivity } from './sensitivity';
 import {
-  ALL_COLUMNS, groupBy, isAccountOrWider, isNone, listOf, listSome, readableColumns, remember, uniqueBy,
+  ALL_COLUMNS, display, groupBy, isAccountOrWider, isAll, isNone, listOf, listSome, readableColumns, remember, uniqueBy,
 } from '../../catalog';
 import {
-  AccessModel, ADMINISTRATOR, countRights, grantOf, Holding, isOnlyDescribe, isPermission, isTable, linkOf, Right, Route,
-  Subject, subjectsIn,
+  AccessModel, ADMINISTRATOR, countRights, grantOf, Holding, isOnlyDescribe, isPermission, isTable, linkOf, Queries,
+  Right, Route, Subject, subjectsIn,
 } from '../access';
 import { describeRight, labelOfSubject, nameOfSubject } from '../wording';
 
@@ -48,7 +48,7 @@ export class Sentences {
     const exposed = this.isGain ? all.flatMap((holding) => this.exposedBy(holding)) : [];
     const text = clauses.join('; ');
     const names = [...new Set(exposed.flatMap((each) => each.names))];
-    const unsaid = names.filter((name) => !text.includes(name));
+    const unsaid = names.filter((name) => !text.split(/[^\w.*]+/).some((word) => word === name || word.endsWith(`.${name}`)));
     const end = unsaid.length > 0 ? `, with ${listSome(unsaid)}` : exposed.length > 0 && names.length === 0 ? ', which may reach sensitive data' : '';
     return { text: text + end, isSensitive: exposed.length > 0 };
   }
@@ -110,9 +110,9 @@ export class Sentences {
     const parts = groups.flatMap((same) => {
       const holder = holderOf(same[0].subject);
       if (!isTable(same[0].subject)) return { names: [labelOfSubject(holder)], total: 1 };
-      if (this.isWholeDatabase(same)) return { names: [nameOfSubject(holder)], total: 1 };
+      if (this.isWholeDatabase(same)) return { names: [nameOfSubject(holder) + this.partOf(holder, same)], total: 1 };
       const names = same.slice(0, MAX_NAMED).flatMap((holding) => subjectsIn(holding, MAX_NAMED)
-        .map((table) => nameOfCells(table, holding.right.columns, holding.right.rows)));
+        .map((table) => this.cellsOf(table, holding.right)));
       return { names, total: countRights(same) };
     });
     const names = uniqueBy(parts.flatMap((part) => part.names), (name) => name);
@@ -120,13 +120,29 @@ export class Sentences {
     return listOf([...names.slice(0, MAX_NAMED), ...more > 0 ? [`${more} more`] : []]);
   }
 
-  private isWholeDatabase(holdings: readonly Holding[]): boolean {
-    const [{ subject, right }] = holdings;
+  private cellsOf(table: Subject, right: Right): string {
+    if (!right.permissions.includes('SELECT')) return nameOfCells(table, ALL_COLUMNS);
+    const keepsRows = !this.isGain && right.rows === undefined
+      && this.other.exactPermissionsOf(right.principal, table).some(({ rows }) => rows !== undefined);
+    return `${keepsRows ? 'some rows of ' : ''}${nameOfCells(table, right.columns, right.rows)}`;
+  }
+
+  private isWholeDatabase([{ subject, right }]: readonly Holding[]): boolean {
     const wide = grantOf(right)?.object;
     if (!wide || wide.table !== undefined) return false;
-    const { subjects } = this.other;
-    const samples = [subjects.withId(subject.id) ?? subject, ...subjects.tablesIn(subjects.databaseOf(subject)).slice(0, 1)];
-    return !samples.some((table) => this.other.exactPermissionsOf(right.principal, table)
-      .some((held) => grantOf(held) && held.principal.kind === right.principal.kind && !isNone(readableColumns(held))));
+    for (const { rights } of Queries.of(this.other).heldIn(right.principal, this.other.subjects.databaseOf(subject))) {
+      if (rights.some((held) => held.doubts.length === 0 && !isNone(readableColumns(held)))) return false;
+    }
+    return true;
+  }
+
+  /** " (tier=open)" where tags give only a part of a database. A key that only names the database adds nothing. */
+  private partOf(database: Subject, holdings: readonly Holding[]): string {
+    const tags = holdings.flatMap(({ right }) => grantOf(right)?.object?.tags ?? []);
+    const whole = holdings.filter(({ subject, right }) => subject.object.kind === 'table' && isAll(right.columns));
+    if (!this.isGain || countRights(whole) >= Math.max(1, this.own.subjects.tablesIn(database).length)) return '';
+    const conditions = tags.map(({ key, values }) => display(`${key}=${values.join('|')}`))
+      .filter((each) => !each.endsWith(`=${display(database.object.database ?? '')}`));
+    return conditions.length === 0 ? '' : ` (${[...new Set(conditions)].join(', ')})`;
   }
 }

@@ -20,16 +20,21 @@ const PLAN = {
   sensitiveValues: ['restricted'] as string[] | undefined,
   readsFiles: false,
   administers: false,
+  serde: 'ParquetHiveSerDe',
 };
 
 function assemblyOf(changed: Partial<typeof PLAN> = {}) {
-  const { open, restricted, readers, sensitiveValues, readsFiles, administers } = { ...PLAN, ...changed };
+  const { open, restricted, readers, sensitiveValues, readsFiles, administers, serde } = { ...PLAN, ...changed };
   const app = newApp();
   for (const [name, account] of [['Dev', PRODUCER], ['Prod', CONSUMER]]) {
     const stack = newStack(new Stage(app, name), 'Lake', EU, account);
     const bucket = s3.Bucket.fromBucketName(stack, 'Data', `lake-${account}`);
     const { ref } = new glue.CfnDatabase(stack, 'Db', { catalogId: account, databaseInput: { name: 'sales', createTableDefaultPermissions: [] } });
-    const storageDescriptor = { location: bucket.s3UrlForObject('people/'), columns: [...open, ...restricted].map((each) => ({ name: each })) };
+    const storageDescriptor = {
+      location: bucket.s3UrlForObject('people/'),
+      columns: [...open, ...restricted].map((each) => ({ name: each })),
+      serdeInfo: { serializationLibrary: serde },
+    };
     const people = new glue.CfnTable(stack, 'People', { catalogId: account, databaseName: ref, tableInput: { name: 'people', storageDescriptor } });
     const [sales, support] = [LakeDatabase.named('sales'), newRole(stack, 'Support')];
     const tier = new LakeTagDefinition(stack, 'Tier', { tagKey: 'tier', tagValues: ['open', 'restricted'], sensitiveValues });
@@ -58,18 +63,26 @@ const OPENED_LINE = '! sales.people.phone restricted -> open: auditor and clerk 
 test.each<[string, Partial<typeof PLAN>, number, string[]]>([
   ['no change', {}, 0, ['No change in access.']],
   ['a leaver', { readers: stayers }, 0, ['1 role loses access.', '- auditor loses sales Dev, Prod']],
-  ['a joiner', { readers: { ...PLAN.readers, ann: auditor } }, 0, ['1 role gains access.', '+ ann (new) reads sales Dev, Prod']],
+  ['a joiner', { readers: { ...PLAN.readers, ann: auditor } }, 0, ['1 role gains access.', '+ ann (new) reads sales (tier=open) Dev, Prod']],
   ['a joiner who reads all', { readers: { ...PLAN.readers, ann: stayers.agent } }, 1,
     ['Sensitive: 1 change. 1 role gains access.', '! ann (new) reads sales, with email and phone Dev, Prod']],
   ['an opened column', OPENED, 1, ['Sensitive: 1 change. 2 roles gain access.', OPENED_LINE]],
   ['the same, with the mark taken off', { ...OPENED, sensitiveValues: undefined }, 1, ['Sensitive: 1 change. 2 roles gain access.', OPENED_LINE]],
   ['a new open column', { open: ['id', 'day'] }, 0, ['2 roles gain access. 1 note.', '+ auditor, clerk each reads sales.people.day Dev, Prod']],
+  ['a new restricted column', { restricted: ['email', 'phone', 'ssn'] }, 1,
+    ['Sensitive: 1 change. 1 role gains access. 1 note.', '! agent reads sales.people.ssn Dev, Prod']],
+  ['a reader who keeps a part', { readers: { ...PLAN.readers, agent: ['restricted'] } }, 0,
+    ['1 role loses access.', '- agent loses sales.people.id Dev, Prod']],
   ['the files', { readsFiles: true }, 1,
     ['Sensitive: 1 change. 1 role gains access.', '! Lake/Support reads the files of sales.people, with email and phone Dev, Prod']],
 ])('%s', async (_, changed, exitCode, lines) => expect(await reviewOf(changed)).toMatchObject({ exitCode, lines }));
 
 test('a new administrator cannot be ruled out', async () => {
   expect(await reviewOf({ administers: true })).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/! Lake\/Support +becomes an administrator/) });
+});
+
+test('CSV columns that change places cannot be ruled out', async () => {
+  expect(await reviewOf({ restricted: ['phone', 'email'], serde: 'OpenCSVSerde' })).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('in another order') });
 });
 
 test('the rows are behind --details, and folded away in Markdown', async () => {

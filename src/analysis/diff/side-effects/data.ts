@@ -1,7 +1,8 @@
 import { differsIn, paired, Sides } from './sides';
 import { describeObject, display, listSome, quote, remember } from '../../../catalog';
 import { AccessModel, grantOf, rightsInBrief, subjectId, subjectsIn } from '../../access';
-import { Database, Lake, Table } from '../../model';
+import { Database, isResource, Lake, Table } from '../../model';
+import { textAt } from '../../template';
 import { Hazard } from '../hazards';
 import { isSame } from '../plan/sameness';
 
@@ -36,6 +37,10 @@ function* differences(sides: Sides, old: Database | Table, now: Database | Table
 
   const { columns: had = now.columns ?? [] } = old;
   const { columns: has = had } = now;
+  // A format such as CSV gives each name the data at its position.
+  const isReordered = had.filter((name) => has.includes(name)).join() !== has.filter((name) => had.includes(name)).join();
+  const serde = isResource(now) ? textAt(now.origin.properties, 'TableInput', 'StorageDescriptor', 'SerdeInfo', 'SerializationLibrary') : '';
+  if (isReordered && /LazySimple|OpenCSV|Regex/.test(serde ?? '') && isRead(sides.after, now)) yield 'has its columns in another order';
   const changes = [['gains', has, had], ['loses', had, has]] as const;
   for (const [verb, these, others] of changes) {
     const names = these.filter((name) => !others.includes(name));

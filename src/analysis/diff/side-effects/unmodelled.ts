@@ -3,7 +3,7 @@ import { differsIn } from './sides';
 import { Severity } from '../../findings';
 import { Resource } from '../../model';
 import { isCustomResourceType, isProvided, readBucketPolicy } from '../../readers';
-import { dig, Template, textAt, TYPES, walkDependencies } from '../../template';
+import { dig, Template, textAt, TYPES, valueAt, walkDependencies } from '../../template';
 import { Hazard } from '../hazards';
 import { ResourceChange } from '../plan/plan';
 import { isSame } from '../plan/sameness';
@@ -69,6 +69,10 @@ function concernOf(timeline: Timeline, data: LakeData, change: ResourceChange): 
     return hasUnseen ? ['info', 'Its template is not among the inputs.'] : undefined;
   }
   if (guardsData(data, change)) {
+    const copies = (side: readonly Resource[]): unknown[] => side.map(({ origin }) => valueAt(origin.properties, 'ReplicationConfiguration'));
+    if (copies(after).some(Boolean) && !isSame(copies(before), copies(after))) {
+      return ['warning', 'It copies the data to another bucket, whose readers the model does not follow.'];
+    }
     return ['info', 'It guards the data or the catalog, and the model does not compare it.'];
   }
   const isOthers = !type.startsWith('AWS::') && /lake|::MODULE$/i.test(type);
