@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { Stack } from 'aws-cdk-lib';
 import { fileWith, lakelinks } from './support/command-line';
@@ -48,6 +48,37 @@ test('a person in two teams gets what both allow, and no restricted column', asy
     'role controller sales.customers (country,id)',
     'role controller sales.orders (day,id,total)',
   ]);
+});
+
+const tooWide = (text: string) => text.split('\n').filter(({ length }) => length > 120);
+
+test('access fits a terminal, names Stages, and says a grant by tags once without doubting its share', async () => {
+  const { stdout } = await lakelinks(['access', before]);
+  const agent = await lakelinks(['access', before, '--principal', `arn:aws:iam::${PROD.support}:role/agent`]);
+
+  expect(tooWide(stdout)).toEqual([]);
+  expect(stdout).toContain(`role auditor of ${PROD.finance} (Prod)`);
+  expect(stdout).not.toContain('shares it');
+  expect(agent.stdout.match(/tables tagged/g)).toHaveLength(1);
+});
+
+test('the rows of a diff name the restricted columns that are gained', async () => {
+  const dirs = [before, assemblyOf(edited('    reads: [campaigns]', '    readsRestricted: [campaigns]'))];
+  const { stdout } = await lakelinks(['diff', ...dirs, '--format', 'markdown']);
+
+  expect(stdout).toContain('SELECT (address and later columns)');
+  expect(stdout).not.toContain('all but');
+});
+
+test('a renamed stack is one finding in text, and one for each resource in JSON', async () => {
+  const renamed = assemblyOf(fileWith('lake.yaml', original));
+  const manifest = path.join(renamed, 'assembly-Prod/manifest.json');
+  writeFileSync(manifest, readFileSync(manifest, 'utf8').replace('"Prod-finance-eu-west-1"', '"Prod-money"'));
+  const { stdout } = await lakelinks(['diff', before, renamed]);
+
+  expect(stdout.match(/: error [a-z-]+/g)).toEqual([': error stack-left']);
+  expect(stdout.match(/^ {2}1\. /gm)).toHaveLength(1);
+  expect((await json('diff', before, renamed)).findings).toHaveLength(14);
 });
 
 function prodStack(file: string, id: string) {

@@ -77,7 +77,7 @@ describe("the README's app", () => {
     const stack = stackWith(`const grantee = new iam.Role(eu, 'Intern', { assumedBy: new iam.AccountRootPrincipal() });
       new library.LakeFormationGrantSet(eu, 'ByHand').add({ grantee, resource: link.linkResource, permissions: ['DESCRIBE'] });`);
 
-    expect(refusal).toHaveLength(2);
+    expect(refusal).toHaveLength(3);
     expect(() => grantsOf(stack)).toThrow(new RegExp(refusal.map((line) => line.replace(/[.()]/g, '\\$&')).join('[^]*')));
   });
 

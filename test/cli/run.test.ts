@@ -26,7 +26,8 @@ test('text gives the file, the line, the fix and the counts', async () => {
     '  Fix: Use ALL, ALTER, CREATE_TABLE, DESCRIBE or DROP. For its tables, grant on a table wildcard.',
     '',
     'Checked 0 links and 2 grants in 1 template: 1 error, 0 warnings.',
-    '0 links and 1 grant could not be fully judged, because of values that only a deployment knows. --parameter, --account and --region give them.',
+    '0 links and 1 grant could not be fully judged, because of values that only a deployment knows. --parameter, --account',
+    '  and --region give them.',
     '',
   ].join('\n'));
 });

@@ -125,7 +125,7 @@ test('a link stands for its target, and a finding can be acknowledged', () => {
 });
 
 test.each<[(setting: Setting) => any, RegExp]>([
-  [({ people }) => people.columns(['emial']), /has no column 'emial'; did you mean 'email'/],
+  [({ people }) => people.columns(['emial']), /has no column 'emial'; did you mean\s+'email'/],
   [({ hr }) => hr.table('poeple'), /did you mean 'people'/],
   [() => LakeDatabase.named('hr', { catalogId: PRODUCER }), /only in 444455556666, eu-west-1/],
   [() => LakeTagExpression.tables({ level: ['secret'] }), /nothing in the templates carries/],

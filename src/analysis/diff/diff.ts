@@ -1,7 +1,7 @@
 import { align, Side } from './align';
 import { changesBetween } from './changes';
 import { Change, Comparer, Loss } from './comparer';
-import { Hazard, hazardsOf } from './hazards';
+import { byCause, Hazard, hazardsOf } from './hazards';
 import { inFull, RouteChanges, routeChangesBetween } from './other-routes';
 import { PathChange, pathChangesBetween } from './path-changes';
 import { HazardName } from './rules';
@@ -10,6 +10,7 @@ import { Timeline } from './simulation/timeline';
 import { UnplannedChange } from './simulation/unplanned-changes';
 import { describeSeries } from './steps/describe-series';
 import { Deploy, joined, SeriesPlanner } from './steps/series';
+import { remember } from '../../catalog';
 import { AccessModel } from '../access';
 import { Finding } from '../findings';
 import { Lake } from '../model';
@@ -32,7 +33,10 @@ interface ChangedRights {
 /** The result of `diff`. Its lists have an entry for each principal and subject, so they are built on first use. */
 export interface Diff extends ChangedRights {
   /** The same lists with one entry for each group of alike tables. Far shorter where wildcards have many readers. */
-  readonly brief: ChangedRights;
+  readonly brief: ChangedRights & {
+    /** One finding for each cause, such as a renamed stack. */
+    readonly findings: readonly DiffFinding[];
+  };
   /** The queries that start or stop working while their grants stay. */
   readonly paths: readonly PathChange[];
   /** The ids of the databases and tables whose own tags, or whose columns' tags, differ. */
@@ -80,9 +84,10 @@ export function diff(old: Side, now: Side): Diff {
     ...sideEffectsOf({ before, after, timeline, gained, lost, subjects, paths }, retags, found),
   ];
   const planner = timeline && new SeriesPlanner(timeline);
-  const findings = hazards.map((hazard) =>
-    findingOf(hazard, (hazard.remedy && planner?.seriesFor(hazard.remedy)) ?? []),
-  );
+  const planned = new Map<Hazard, DiffFinding>();
+  const withSeries = (hazard: Hazard): DiffFinding =>
+    remember(planned, hazard, () => findingOf(hazard, (hazard.remedy && planner?.seriesFor(hazard.remedy)) ?? []));
+  const findings = hazards.map(withSeries);
   const deploys = planner?.seriesFor(joined(hazards.flatMap(({ remedy }) => remedy ?? []))) ?? [];
   let full: ChangedRights | undefined;
   const lists = (): ChangedRights => full ??= withRoutes(permissions.inFull(), routes);
@@ -90,7 +95,7 @@ export function diff(old: Side, now: Side): Diff {
     get gained() { return lists().gained; },
     get lost() { return lists().lost; },
     get unplanned() { return lists().unplanned; },
-    brief: { gained, lost, unplanned },
+    brief: { gained, lost, unplanned, findings: byCause(hazards).map(withSeries) },
     paths,
     retagged: comparer.retagged,
     models,
@@ -109,7 +114,8 @@ function withAssumptionsOf({ migration: { assumptions } }: Lake, before: Lake): 
   return before.with([{ declared: [], grants: [], associations: [], settings: [], administrators: [], assumptions }]);
 }
 
-function findingOf({ advice, remedy: _, otherwise, ...finding }: Hazard, deploys: readonly Deploy[]): DiffFinding {
+function findingOf(hazard: Hazard, deploys: readonly Deploy[]): DiffFinding {
+  const { advice, remedy: _, move: _move, stackLeft: _stack, otherwise, ...finding } = hazard;
   const lead = (text: string): string => deploys.length > 0 ? `${text} Otherwise:` : text;
   const first =
     typeof advice === 'object'

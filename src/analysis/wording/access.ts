@@ -1,7 +1,10 @@
 import { nameOf } from './sites';
-import { describeColumns, describeObject, describePrincipal, display, isAll, Located, Principal } from '../../catalog';
+import {
+  ColumnLimit, describeColumns, describeObject, describePrincipal, display, intersection, isAll, isLiteral, Located,
+  Principal, topColumn,
+} from '../../catalog';
 import { ADMINISTRATOR, isTable, linkOf, Reason, Right, Route, Subject } from '../access';
-import { isResource } from '../model';
+import { asTable, isResource } from '../model';
 
 /** "role analyst", "quicksight-group dashboards". */
 export function labelOf(principal: Principal): string {
@@ -42,12 +45,34 @@ const EXTRA_ROUTES: Partial<Record<Route, string>> = {
   'made-again': 'SELECT once it is made again',
 };
 
+/** More names than this are harder to read than "all but" a few. */
+const MAX_COLUMNS_NAMED = 8;
+
+/** "address and later columns" for "all but campaign, day", where the table's columns are known. */
+export function nameColumnsOn({ definition }: Subject, columns: ColumnLimit): string | undefined {
+  const all = asTable(definition)?.columns;
+  const isOfWholeColumns = columns.names.every((name) => isLiteral(name) && topColumn(name) === name);
+  if (!all || columns.mode === 'include' || isAll(columns) || !isOfWholeColumns) return undefined;
+  const { names } = intersection({ mode: 'include', names: all }, columns);
+  if (names.length > Math.max(MAX_COLUMNS_NAMED, columns.names.length)) return undefined;
+  return names.length === 0 ? 'only later columns' : `${names.map(display).sort().join(', ')} and later columns`;
+}
+
 /** "SELECT (all but email), grantable". */
-export function describeRight({ route, permissions, grantable, columns, rows }: Right): string {
+export function describeRight(right: Right): string {
+  return describeRightAs(right, undefined);
+}
+
+/** @param named other words for its columns */
+export function describeRightAs(right: Right, named: string | undefined): string {
+  const { route, permissions, grantable, columns, rows } = right;
   if (route === 'files') return 'the files in S3';
   if (route === 'view') return 'SELECT through a view';
   const limits = [...permissions, ...grantable].includes('SELECT')
-    ? [...isAll(columns) ? [] : [describeColumns(columns)], ...rows === undefined ? [] : [`rows where ${display(rows)}`]] : [];
+    ? [
+      ...isAll(columns) ? [] : [named ?? describeColumns(columns)],
+      ...rows === undefined ? [] : [`rows where ${display(rows)}`],
+    ] : [];
   const limited = limits.length > 0 ? ` (${limits.join('; ')})` : '';
   if (route in EXTRA_ROUTES) return `${EXTRA_ROUTES[route]}${limited}`;
   if (permissions.length === 0) return `the grant option for ${shortest(grantable)}${limited}`;

@@ -8,3 +8,4 @@ export * from './sites';
 export * from './stages';
 export * from './step-words';
 export * from './steps';
+export * from './wrapping';

@@ -1,6 +1,6 @@
 import { answerOf, Right, Subject } from '../../analysis/access';
 import {
-  describeAssumption, describeDoubts, describeRight, labelOfSubject, labelWithAccount, placeOf,
+  describeAssumption, describeDoubts, describeRightAs, labelOfSubject, labelWithAccount, placeOf,
 } from '../../analysis/wording';
 import { groupBy, Principal, remember } from '../../catalog';
 
@@ -18,8 +18,8 @@ export function inOrder<T extends Held>(items: readonly T[]): T[] {
     .sort(([a], [b]) => byText(a, b)).flatMap(([, own]) => own.sort((a, b) => byText(keyOf(a), keyOf(b))));
 }
 
-export function accessCell(right: Right): string {
-  return `${answerOf(right) === 'yes' ? '' : 'cannot tell: '}${describeRight(right)}`;
+export function accessCell(right: Right, columns?: string): string {
+  return `${answerOf(right) === 'yes' ? '' : 'cannot tell: '}${describeRightAs(right, columns)}`;
 }
 
 export function notesOf({ doubts, assumes }: Right): string[] {

@@ -1,10 +1,14 @@
 import { siteRecord } from './access-records';
+import { findingHeading } from './formatting';
 import { describeSeries, Diff, DiffFinding } from '../../analysis/diff';
-import { wordParts } from '../../analysis/wording';
+import { wordParts, wrapAfter } from '../../analysis/wording';
 import { printable } from '../terminal';
 
-const paragraph = (lines: readonly string[]): string => `${lines.map(printable).join('\n')}\n\n`;
-const numbered = (steps: readonly string[]): string[] => steps.map((step, index) => `  ${index + 1}. ${step}`);
+const paragraph = (lines: readonly string[]): string => `${lines.join('\n')}\n\n`;
+const indented = (text: string): string => wrapAfter('  ', printable(text), '  ');
+const labelled = (label: string, text: string): string =>
+  wrapAfter(`  ${label} `, printable(text), ' '.repeat(label.length + 3));
+const numbered = (steps: readonly string[]): string[] => steps.map((step, index) => labelled(`${index + 1}.`, step));
 
 function findingText({ rule, severity, at, message, fix, deploys }: DiffFinding): string {
   const parts = wordParts(fix, at);
@@ -13,11 +17,11 @@ function findingText({ rule, severity, at, message, fix, deploys }: DiffFinding)
   const { template, logicalId, constructPath } = siteRecord(at);
   const where = constructPath ?? logicalId;
   return paragraph([
-    `${template}: ${severity} ${rule}${where ? ` at ${where}` : ''}`,
-    `  ${message}`,
-    ...parts.slice(0, start).map((part) => `  Fix: ${part}`),
+    findingHeading(template, `${severity} ${rule}`, where),
+    indented(message),
+    ...parts.slice(0, start).map((part) => labelled('Fix:', part)),
     ...numbered(series),
-    ...parts.slice(start + series.length).map((part) => `  ${part}`),
+    ...parts.slice(start + series.length).map(indented),
   ]);
 }
 
@@ -26,9 +30,9 @@ export function stepsOf({ findings, deploys }: Diff): string[] {
   return first ? wordParts(describeSeries(deploys), first.at) : [];
 }
 
-/** A paragraph for each finding, the errors first. */
+/** A paragraph for each cause, the errors first. */
 export function* findingsText(diff: Diff): Generator<string> {
-  const { findings } = diff;
+  const { findings } = diff.brief;
   for (const severity of ['error', 'warning', 'info']) {
     yield* findings.filter((each) => each.severity === severity && each.rule !== 'grant-gap').map(findingText);
   }

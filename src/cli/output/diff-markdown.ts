@@ -144,7 +144,7 @@ function fairShares(room: number, needs: readonly number[]): number[] {
 }
 
 /** The gaps share one paragraph after the other findings, and the series that mends them all comes last. */
-function describeUnshown({ findings }: Diff, shown: number): string {
+function describeUnshown({ brief: { findings } }: Diff, shown: number): string {
   const others = findings.filter(({ rule }) => rule !== 'grant-gap').length;
   const rest = shown <= others ? findings.length - shown : 0;
   return rest > 0 ? counted(rest, 'finding') : 'the series of deploys that mends all the findings';

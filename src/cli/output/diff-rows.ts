@@ -30,14 +30,14 @@ function sectionsIn({ models }: Diff, items: readonly Reviewed[]): Section[] {
 }
 
 /** What the two sides' templates differ in. */
-export function plannedSections(diff: Diff, sign?: Reviewed['sign']): Section[] {
+export function plannedSections(diff: Diff, sign?: Reviewed['sign'], arrange: typeof sectionsOf = sectionsOf): Section[] {
   const stays = 'what gives it stays deployed, so nothing is revoked';
   const { gained, lost } = diff.brief;
   const items = [
     ...lost.map((loss): Reviewed => ({ ...loss, sign: '-', note: loss.staysLive ? stays : undefined })),
     ...gained.map((gain): Reviewed => ({ ...gain, sign: '+' })),
   ];
-  return sectionsIn(diff, items.filter((item) => item.sign === (sign ?? item.sign)));
+  return arrange(items.filter((item) => item.sign === (sign ?? item.sign)), [diff.models.after, diff.models.before]);
 }
 
 export function unplannedSections(diff: Diff, sign?: Reviewed['sign']): Section[] {

@@ -5,7 +5,7 @@ import { shortened } from './name-lists';
 import { describePrincipals } from './principal-groups';
 import { ReportedFinding } from './result';
 import { describeTagged } from './review-layout';
-import { Row } from './review-rows';
+import { literalSectionsOf, Row } from './review-rows';
 import { sarifLog } from './sarif';
 import { countRights } from '../../analysis/access';
 import { AlignedSource, Diff, HAZARD_RULES } from '../../analysis/diff';
@@ -41,7 +41,8 @@ const ROW_RULES: Record<'gain' | 'loss' | 'sensitive', RuleEntry> = {
 export function diffSarif(diff: Diff, { failsOn, facts }: Verdict): string[] {
   const ofFindings = diff.findings.map(({ rule, severity, at, message, fix }): ReportedFinding =>
     ({ rule, severity, ...locate(at), message, fix: wordFix(fix, at) }));
-  const ofRows = plannedSections(diff).flatMap(({ rows }) => rows).map((row): ReportedFinding => {
+  const sections = plannedSections(diff, undefined, literalSectionsOf);
+  const ofRows = sections.flatMap(({ rows }) => rows).map((row): ReportedFinding => {
     const kind = row.sign === '+' ? 'gain' : 'loss';
     const { name: rule, fix } = ROW_RULES[kind];
     const severity = failsOn.includes(kind) ? 'error' : 'info';

@@ -1,21 +1,26 @@
-import { counted, jsonText } from './formatting';
+import { counted, findingHeading, jsonText } from './formatting';
 import { describeMigration } from './migration';
 import { Renderer, ReportedFinding, Result } from './result';
 import { renderSarif } from './sarif';
 import { BaselineEntry, Severity, Tally } from '../../analysis/findings';
+import { wrapAfter } from '../../analysis/wording';
 import { printable } from '../terminal';
 
 const COLOURS: Record<Severity, number> = { error: 31, warning: 33, info: 36 };
+const UNDER_LABEL = ' '.repeat('  Fix: '.length);
 
 const renderText: Renderer = (result, { colour }) => {
   const entry = ({
     template, line, severity, rule, logicalId, constructPath, message, fix, notAccepted = [],
   }: ReportedFinding): string => [
-    `${printable(template)}${line === undefined ? '' : `:${line}`}: ${colour ? `\x1b[1;${COLOURS[severity]}m${severity}\x1b[0m` : severity} ${rule}`
-      + (logicalId === undefined ? '' : ` at ${printable(constructPath ?? logicalId)}`),
-    `  ${printable(message)}`,
-    ...notAccepted.map((each) => `  New: ${printable(describeEntry(each))}`),
-    `  Fix: ${printable(fix)}\n\n`,
+    findingHeading(
+      `${template}${line === undefined ? '' : `:${line}`}`,
+      `${colour ? `\x1b[1;${COLOURS[severity]}m${severity}\x1b[0m` : severity} ${rule}`,
+      logicalId === undefined ? undefined : constructPath ?? logicalId,
+    ),
+    wrapAfter('  ', printable(message), '  '),
+    ...notAccepted.map((each) => wrapAfter('  New: ', printable(describeEntry(each)), UNDER_LABEL)),
+    `${wrapAfter('  Fix: ', printable(fix), UNDER_LABEL)}\n\n`,
   ].join('\n');
   return `${result.findings.map(entry).join('')}${describeMigration(result.migration ?? [])}${summarize(result)}\n`;
 };
@@ -51,7 +56,7 @@ function summarize({ findings, acknowledged, baseline, migration, summary }: Res
     const groups = Object.entries({ 'Read': checked, 'Read only in part': partlyChecked, 'Not checked': notChecked });
     for (const [title, names] of groups) if (names.length > 0) lines.push(`${title}: ${printable(names.join(', '))}`);
   }
-  return lines.join('\n');
+  return lines.map((line) => wrapAfter('', line, '  ')).join('\n');
 }
 
 export const FORMATS = new Map<string, Renderer>([['text', renderText], ['json', jsonText], ['sarif', renderSarif]]);

@@ -1,8 +1,22 @@
+import { stripVTControlCharacters } from 'node:util';
+import { LINE_WIDTH } from '../../analysis/wording';
 import { printable } from '../terminal';
 
 /** "1 link", "2 links". */
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/**
+ * "app.json: error grant-moved at Eu/Sales", with the place on a second line if one is too long.
+ *
+ * @param what printable already, since it may be in colour
+ */
+export function findingHeading(file: string, what: string, where: string | undefined): string {
+  const start = `${printable(file)}: ${what}`;
+  if (!where) return start;
+  const at = `at ${printable(where)}`;
+  return `${start}${stripVTControlCharacters(start).length + at.length < LINE_WIDTH ? ' ' : '\n  '}${at}`;
 }
 
 export function jsonText(value: unknown): string {

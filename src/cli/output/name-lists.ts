@@ -1,3 +1,5 @@
+import { LINE_WIDTH } from '../../analysis/wording';
+
 /** The first few of some names, and how many there are in all. */
 export interface NameList {
   readonly names: readonly string[];
@@ -22,13 +24,12 @@ export function shortened({ names, total }: NameList, limit: number = Infinity, 
   return shown.join(separator) + (total > shown.length ? ` and ${total - shown.length} more` : '');
 }
 
-/** Breaks a line after its commas, and indents what follows. */
+/** Breaks a line after its commas and semicolons, and indents what follows. */
 export function wrapped(text: string, indent: string): string {
-  const WIDTH = 120;
-  const [first, ...pieces] = text.split(/(?<=,) /);
+  const [first, ...pieces] = text.split(/(?<=[,;]) /);
   const lines = [indent + first];
   for (const piece of pieces) {
-    if (lines[lines.length - 1].length + piece.length < WIDTH) lines[lines.length - 1] += ` ${piece}`;
+    if (lines[lines.length - 1].length + piece.length < LINE_WIDTH) lines[lines.length - 1] += ` ${piece}`;
     else lines.push(`${indent}    ${piece}`);
   }
   return `${lines.join('\n')}\n`;

@@ -9,19 +9,34 @@ const MAX_IN_FULL = 3;
 /** Whether the label is a kind and then a name, as in "role analyst". */
 const hasName = (principal: Principal): boolean => labelOf(principal).startsWith(`${principal.kind} `);
 
+/** The Stage by which people know an account. */
+export type StageOf = (account: string) => string | undefined;
+
+/** A Stage can have several accounts, so it is said beside the id. */
+export function withStage(text: string, stage: string | undefined): string {
+  return stage === undefined ? text : `${text} (${stage})`;
+}
+
 /**
  * A line for each of a few principals, or for each kind and account of many: "200 roles of 111122223333: a, b".
  *
  * @param limit how many to name in one line
  */
-export function describePrincipals(principals: readonly Principal[], limit: number = Infinity): string[] {
+export function describePrincipals(
+  principals: readonly Principal[], limit: number = Infinity, stageOf?: StageOf,
+): string[] {
+  const staged = (text: string, { account }: Principal): string =>
+    withStage(text, account === undefined ? undefined : stageOf?.(account));
   const groups = groupBy(principals, (principal) =>
     hasName(principal) ? `${principal.kind} ${principal.kind === 'account' ? '' : principal.account}` : principal);
   return [...groups.values()].flatMap((group) => {
-    if (group.length <= MAX_IN_FULL) return group.map(labelWithAccount);
+    if (group.length <= MAX_IN_FULL) return group.map((principal) => staged(labelWithAccount(principal), principal));
     const [{ kind, account }] = group;
-    const names = group.map((principal) => labelOf(principal).slice(kind.length + 1)).sort(byName);
-    const of = kind === 'account' || account === undefined ? '' : ` of ${display(account)}`;
+    const names = group.map((principal) => {
+      const name = labelOf(principal).slice(kind.length + 1);
+      return kind === 'account' ? staged(name, principal) : name;
+    }).sort(byName);
+    const of = kind === 'account' || account === undefined ? '' : staged(` of ${display(account)}`, group[0]);
     return `${counted(group.length, kind)}${of}: ${shortened(listOfAll(names), limit)}`;
   }).sort(byName);
 }

@@ -1,19 +1,23 @@
 import { accessCell, notesOf } from './access-rows';
 import { counted } from './formatting';
 import { byName, NameList } from './name-lists';
+import { StageOf, withStage } from './principal-groups';
+import { ColumnNames, withKnownShare } from './readable-rights';
 import { TableLists, TaggedList } from './table-lists';
 import { AccessModel, countRights, Holding, isTable, Reason, Subject, subjectId } from '../../analysis/access';
 import { Grant, KnownGrant } from '../../analysis/model';
 import {
-  describeReasons, labelOfSubject, labelWithAccount, nameOfSubject, placeOf, shownPrincipalOf,
+  describeReasons, labelOfSubject, labelWithAccount, nameOfSubject, placeOf, shownPrincipalOf, stageOfAccount,
 } from '../../analysis/wording';
-import { allTablesOf, groupBy, isKnown, Located, Principal, principalId, uniqueBy } from '../../catalog';
+import { allTablesOf, display, groupBy, isKnown, Located, Principal, principalId, uniqueBy } from '../../catalog';
 
 /** A right, and what else a format says of it. */
 export interface Reviewed extends Holding {
   readonly sign?: '+' | '-';
   readonly note?: string;
   readonly through?: string;
+  /** Its columns by name, where the right only says which it leaves out. */
+  readonly columns?: string;
 }
 
 /** The same access of some principals, on one object or on the tables under one wildcard or tag expression. */
@@ -30,6 +34,7 @@ export interface Row {
   /** The tagged data that it reads. */
   readonly tagged: readonly TaggedList[];
   readonly principals: readonly Principal[];
+  readonly stageOf: StageOf;
   /** How many rights it stands for. */
   readonly size: number;
 }
@@ -51,12 +56,37 @@ export function rankOf({ tagged }: Row): number {
  * @param models the one whose tags count, and then any whose tags used to
  */
 export function sectionsOf(items: readonly Reviewed[], models: readonly AccessModel[]): Section[] {
-  const lists = new TableLists(models);
+  const stageOf: StageOf = (account) => models.map(({ lake }) => stageOfAccount(lake, account)).find(Boolean);
+  return arranged(readable(items, models), new TableLists(models, true), stageOf);
+}
+
+/** The same in the words of the JSON records, for a format that programs read. */
+export function literalSectionsOf(items: readonly Reviewed[], models: readonly AccessModel[]): Section[] {
+  return arranged(items, new TableLists(models, false), () => undefined);
+}
+
+/** Names columns, and words a right on a tag expression like those on its tables, so that they share a row. */
+function readable(items: readonly Reviewed[], models: readonly AccessModel[]): Reviewed[] {
+  const names = new ColumnNames();
+  const worded = items.map((item) => {
+    const model = models[item.sign === '-' ? models.length - 1 : 0];
+    return { ...item, right: withKnownShare(model, item), columns: names.of(model, item) };
+  });
+  const keyOf = (item: Reviewed): string =>
+    `${principalId(item.right.principal)}
+${headKeyOf(item)}
+${whatIsSaidOf({ ...item, through: '' })}`;
+  const links = new Map(worded.filter(({ through }) => through).map((item) => [keyOf(item), item.through]));
+  return worded.map((item) =>
+    item.subject.object.tags ? { ...item, through: links.get(keyOf(item)) ?? item.through } : item);
+}
+
+function arranged(items: readonly Reviewed[], lists: TableLists, stageOf: StageOf): Section[] {
   const said = new Map(items.map((item) => [item, whatIsSaidOf(item)]));
   const folds = [...groupBy(items, ({ right }) => principalId(right.principal)).values()]
     .flatMap((own) => [...groupBy(own, (item) => `${said.get(item)}\n${headKeyOf(item)}`).values()]);
   const rows = [...groupBy(folds, (fold) => `${said.get(fold[0])}\n${lists.keyOf(fold)}`).values()]
-    .map((alike) => rowOf(alike, lists));
+    .map((alike) => rowOf(alike, lists, stageOf));
 
   const byImportance = (a: Row, b: Row): number =>
     rankOf(a) - rankOf(b) || byName(`${a.resource} ${a.place}`, `${b.resource} ${b.place}`);
@@ -81,7 +111,7 @@ function notesIn({ right, note }: Reviewed): string[] {
 }
 
 function whatIsSaidOf(item: Reviewed): string {
-  return JSON.stringify([item.sign, accessCell(item.right), item.through, notesIn(item)]);
+  return JSON.stringify([item.sign, accessCell(item.right, item.columns), item.through, notesIn(item)]);
 }
 
 /** The wildcard or tag expression that a right on a table is listed under, unless a grant names the table. */
@@ -100,22 +130,24 @@ function headKeyOf(item: Holding): string {
 }
 
 /** @param alike for each principal, the same rights under one head */
-function rowOf(alike: readonly Reviewed[][], lists: TableLists): Row {
+function rowOf(alike: readonly Reviewed[][], lists: TableLists, stageOf: StageOf): Row {
   const [fold] = alike;
   const [first] = fold;
   const isOne = countRights(fold) === 1;
   const all = alike.flat();
+  const { object: { catalogId }, region } = first.subject;
   return {
     sign: first.sign,
     resource: isOne ? labelOfSubject(first.subject) : describeFold(fold),
-    place: placeOf(first.subject),
-    access: accessCell(first.right),
+    place: `${withStage(display(catalogId), stageOf(catalogId))}, ${display(region)}`,
+    access: accessCell(first.right, first.columns),
     through: first.through ?? '',
     notes: notesIn(first),
     reasons: uniqueBy(all.flatMap(reasonsOf), ({ site }) => site),
     tables: isOne ? { names: [], total: 0 } : lists.tablesIn(fold),
     tagged: first.sign === '-' ? [] : lists.taggedIn(fold),
     principals: uniqueBy(alike.map(([{ right }]) => shownPrincipalOf(right)), principalId),
+    stageOf,
     size: countRights(all),
   };
 }

@@ -2,7 +2,7 @@ import { byName, MAX_NAMES, NameList } from './name-lists';
 import {
   AccessModel, countRights, Holding, isTable, Subject, subjectsIn, TaggedColumns, tagsOn, tagsReadBy,
 } from '../../analysis/access';
-import { nameOfSubject } from '../../analysis/wording';
+import { nameColumnsOn, nameOfSubject } from '../../analysis/wording';
 import { append, describeColumns, difference, display, groupBy, isAll, isNone, remember } from '../../catalog';
 
 /** The tables and columns that carry one tag. */
@@ -25,8 +25,11 @@ export class TableLists {
   private readonly sorted = new Map<readonly Subject[], Subject[]>();
   private readonly marks = new Map<string, Map<string, Mark[]>>();
 
-  /** @param models the one whose tags count, and then any whose tags used to */
-  constructor(private readonly models: readonly AccessModel[]) {}
+  /**
+   * @param models the one whose tags count, and then any whose tags used to
+   * @param namesColumns whether to name the columns that "all but" leaves
+   */
+  constructor(private readonly models: readonly AccessModel[], private readonly namesColumns: boolean) {}
 
   /** Equal for holdings that are on the same subjects. */
   public keyOf(holdings: readonly Holding[]): string {
@@ -76,7 +79,9 @@ export class TableLists {
       for (const table of alike?.tables ?? [subject]) {
         for (const { tag, columns } of tagsReadBy(right, this.tagsOf(table))) {
           const isColumns = columns.mode === 'include';
-          const which = isColumns ? columns.names.map(display).sort().join(', ') : describeColumns(columns);
+          const named = this.namesColumns
+            ? nameColumnsOn(this.models[0].subjects.withId(table.id) ?? table, columns) : undefined;
+          const which = isColumns ? columns.names.map(display).sort().join(', ') : named ?? describeColumns(columns);
           const name = isAll(columns) ? nameOfSubject(table) : `${nameOfSubject(table)} (${which})`;
           append(byTitle, tag, { table, name, isColumns });
         }

@@ -37,7 +37,7 @@ describe('retargeting a link', () => {
   test('fails in one step, and prints the steps', async () => {
     expect(await lakelinks(['diff', old, next])).toMatchObject({
       exitCode: 1,
-      stdout: expect.stringMatching(/error link-retargeted at Eu\/sales\n.*\n {2}1\. Before the change, remove link 'sales' and the grant .*\n {2}2\. Make the change/),
+      stdout: expect.stringMatching(/error link-retargeted at Eu\/sales\n.*\n.*\n {2}1\. Before the change, remove link 'sales' and the grant .*\n {2}2\. Make the change/),
     });
   });
 

@@ -83,14 +83,14 @@ describe('Markdown', () => {
 
   test('keeps the tagged rows when it must cut, and counts what it leaves out', async () => {
     const each = (prefix: string) => numbered(prefix, 300, (index) => grant(table('hr', `${prefix}${index}`.repeat(10)), ['SELECT'], roleArn(`a${index}`)));
-    const moved = Object.fromEntries(Object.entries(each('old')).map(([id, resource]) => [`${id}Renamed`, resource]));
-    const text = await markdown({ ...LAKE, ...each('old') }, { ...LAKE, ...moved, ...each('new'), Read: READ });
+    const retained = Object.fromEntries(Object.entries(each('old')).map(([id, resource]) => [id, { ...resource, DeletionPolicy: 'Retain' }]));
+    const text = await markdown({ ...LAKE, ...retained }, { ...LAKE, ...each('new'), Read: READ });
     const [, findings, rows] = /Left out to fit one comment:\*\* (\d+) findings.* (\d+) rows of "Gained"/.exec(text) ?? [];
 
     expect(text.length).toBeLessThanOrEqual(65_536);
     expect(text).toMatch(/#### Gained\n\n.*\n.*\n\| `role zoe/);
-    expect(Number(findings) + text.match(/: error grant-renamed/g)!.length).toBe(300);
-    expect(Number(rows) + text.split('#### Gained')[1].match(/^\| `role/gm)!.length).toBe(301);
+    expect(Number(findings) + text.match(/: warning grant-retained/g)!.length).toBe(300);
+    expect(Number(rows) + text.split('#### Gained')[1].split('####')[0].match(/^\| `role/gm)!.length).toBe(301);
   });
 
   test('always fits one comment, whatever the names are', () => {

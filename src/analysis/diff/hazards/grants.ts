@@ -1,10 +1,13 @@
-import { Hazard, isDeletedBefore, isRetained, isSameResource, nameItem, removedItems, undoes, whereIs } from './hazard';
+import {
+  Hazard, isDeletedBefore, isRetained, isSameResource, moveOf, nameItem, removedItems, undoes, whereIs,
+} from './hazard';
 import { awaitedImport, stepsOffLegacy } from './legacy-grants';
 import { ALL_COLUMNS, quote, remainder } from '../../../catalog';
 import { subjectId } from '../../access';
 import { fileOf, Grant, privilegesOf } from '../../model';
 import { collide } from '../../rules/grants/duplicate-grant';
 import { describeGrant, shortNameOf } from '../../wording';
+import { stackOf } from '../plan/order';
 import { GrantItem, Item } from '../simulation/items';
 import { Timeline } from '../simulation/timeline';
 
@@ -65,6 +68,7 @@ function displaced(timeline: Timeline, old: GrantItem, now: GrantItem): Hazard {
   return {
     ...hazard,
     advice: canBeKept ? keepId : undefined,
+    move: canBeKept || stackOf(old.site) !== stackOf(now.site) ? moveOf(old, now) : undefined,
     remedy: { remove: [old] },
     otherwise: canBeKept || now.site.legacy ? undefined
       : `Or, with no gap and by hand: ${retain}deploy ${from} without it, and import it into ${to} as ${newId}.`,

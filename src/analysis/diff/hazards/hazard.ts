@@ -2,6 +2,7 @@ import { Advice } from '../../../catalog';
 import { Finding } from '../../findings';
 import { fileOf, Site, siteKey } from '../../model';
 import { shortNameOf } from '../../wording';
+import { stackOf } from '../plan/order';
 import { HazardName } from '../rules';
 import { describeItem, Item } from '../simulation/items';
 import { Timeline } from '../simulation/timeline';
@@ -15,6 +16,22 @@ export interface Hazard extends Omit<Finding, 'fix' | 'rule'> {
   readonly remedy?: Remedy;
   /** An alternative fix that takes more than ordinary deploys, such as an import. */
   readonly otherwise?: Advice;
+  /** Set where it comes of a resource that gets another stack or logical ID. */
+  readonly move?: Move;
+  /** The stack that is gone from the app, if that is what it is about. */
+  readonly stackLeft?: string;
+}
+
+/** The two stacks are the same where only the logical ID changes. */
+export interface Move {
+  readonly from: string;
+  readonly to: string;
+  /** What else is lost if the resource is deleted first. */
+  readonly lostOnDrop?: string;
+}
+
+export function moveOf(old: Item, now: Item): Move | undefined {
+  return isSameResource(old, now) ? undefined : { from: stackOf(old.site), to: stackOf(now.site) };
 }
 
 export function isSameResource(a: Item, b: Item): boolean {

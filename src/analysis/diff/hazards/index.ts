@@ -14,6 +14,7 @@ import { Timeline } from '../simulation/timeline';
 import { UnplannedChange } from '../simulation/unplanned-changes';
 import { joined } from '../steps/series';
 
+export * from './causes';
 export * from './hazard';
 
 const FINDERS = [

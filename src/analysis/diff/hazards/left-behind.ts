@@ -58,6 +58,7 @@ function stackLeft(stack: string, grants: readonly Item[]): Hazard {
       + 'A deploy does not delete it, so they stay live.',
     advice: 'If it was only renamed, give it its deployed name as its stack name.',
     remedy: { remove: grants },
+    stackLeft: stack,
   };
 }
 

@@ -1,4 +1,6 @@
-import { Hazard, isDeletedBefore, isRetained, isSameResource, nameItem, removedItems, undoes, whereIs } from './hazard';
+import {
+  Hazard, isDeletedBefore, isRetained, isSameResource, moveOf, nameItem, removedItems, undoes, whereIs,
+} from './hazard';
 import { quote } from '../../../catalog';
 import { subjectId } from '../../access';
 import { DataFilter, Declared, isLink, Link } from '../../model';
@@ -84,7 +86,8 @@ function recreated(timeline: Timeline, old: Item, now: Item): Hazard {
   const outcome = isOrderly
     ? `It is deleted and created again${lost.length > 0 ? `, and that ${losing}` : ', with a gap in between'}.`
     : `Its name collides, so the deploy fails${orLoses}.`;
-  const lostOnDrop = isObject(old) && LOST_ON_DROP[old.site.type];
+  const lostOnDrop = isObject(old) ? LOST_ON_DROP[old.site.type] : undefined;
+  const move = moveOf(old, now);
   const keep = isSameResource(old, now)
     ? 'Undo what replaces it, or give it a new name.'
     : `Keep it as ${whereIs(old.site)}.`;
@@ -94,6 +97,7 @@ function recreated(timeline: Timeline, old: Item, now: Item): Hazard {
     at: now.site,
     message: `${nameItem(old)} ${describeMove(old, now)}. ${outcome}`,
     advice: lostOnDrop ? `${keep} ${lostOnDrop}` : keep,
+    move: move && { ...move, lostOnDrop },
     remedy: { remove: [old] },
     otherwise: isSameResource(old, now) ? undefined
       : `Or, with nothing deleted and by hand: retain it, deploy without it, and import it as ${whereIs(now.site)}.`,

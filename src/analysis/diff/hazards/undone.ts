@@ -1,4 +1,4 @@
-import { Hazard, isDeletedBefore, isSameResource, nameItem, removedItems, undoes, whereIs } from './hazard';
+import { Hazard, isDeletedBefore, isSameResource, moveOf, nameItem, removedItems, undoes, whereIs } from './hazard';
 import { describeItem, Item, replacesSettings } from '../simulation/items';
 import { Timeline } from '../simulation/timeline';
 
@@ -37,6 +37,7 @@ function taggedTwice(old: Item, now: Item): Hazard {
     at: now.site,
     message: `${nameItem(old)} stays in the account without ${whereIs(old.site)}. `
       + `AWS does not say whether ${whereIs(now.site)} can then be created, and a rollback takes the tag off.`,
+    move: moveOf(old, now),
     remedy: { remove: [old] },
   };
 }

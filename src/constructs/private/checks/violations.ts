@@ -5,7 +5,7 @@ import { Acknowledges, Finding, isAcknowledgedAt, pathsOf } from '../../../analy
 import { fileOf, idOf, Site, siteIn } from '../../../analysis/model';
 import { ConstructRuleName } from '../../../analysis/registry';
 import { Template } from '../../../analysis/template';
-import { wordFix } from '../../../analysis/wording';
+import { wordFix, wrapLines } from '../../../analysis/wording';
 import { isAcknowledgedOn } from '../cdk';
 
 export const CRASH_RULE: ConstructRuleName = 'checks-unfinished';
@@ -38,8 +38,7 @@ export function toViolation(finding: Finding, root: IConstruct): PolicyViolation
   return {
     ruleName: rule,
     severity,
-    description: message,
-    fix: wordFix(fix, at),
+    ...wrapped(severity, message, wordFix(fix, at)),
     // A violation with no resources would pass silently.
     violatingResources: (paths.length > 0 ? paths : ['']).map(resourceAt),
   };
@@ -50,9 +49,22 @@ export function crashViolation(error: unknown): PolicyViolation {
   return {
     ruleName: CRASH_RULE,
     severity: 'error',
-    description: `The Lake Formation checks could not finish, so nothing in the app is checked: ${error}`,
-    fix: 'Mend what this names. If it names nothing of yours, it is a bug in cdk-lakeformation-links: please report it.',
+    ...wrapped(
+      'error',
+      `The Lake Formation checks could not finish, so nothing in the app is checked: ${error}`,
+      'Mend what this names. If it names nothing of yours, it is a bug in cdk-lakeformation-links: please report it.',
+    ),
     violatingResources: [{ locations: [] }],
+  };
+}
+
+/** Leaves room for what the CDK prints around each. It indents the lines of a fix, and not those of a description. */
+function wrapped(severity: string, description: string, fix: string): Pick<PolicyViolation, 'description' | 'fix'> {
+  const indent = '   ';
+  const margins = { first: `${severity} `.length, rest: indent.length, after: ' (LakeFormation)'.length };
+  return {
+    description: wrapLines(description, margins).join(`\n${indent}`),
+    fix: wrapLines(fix, { first: `${indent}Suggested fix: `.length, rest: indent.length }).join('\n'),
   };
 }
 
