@@ -1,8 +1,8 @@
 import { describeRight, labelOf, nameOfSubject, placeOf } from './access';
 import { describeDoubts } from './doubts';
 import { Fix } from './fix';
-import { ENFORCE_FIX } from './readers';
 import { GRANT_A_PART, partToGrant } from './narrow-grants';
+import { ENFORCE_FIX } from './readers';
 import { constructsBehind, nameOf } from './sites';
 import { StepContext, StepWords } from './step-words';
 import {

@@ -1,7 +1,7 @@
 // Sets what `diff` prints against what the simulator does.
-import { printedAs } from '../../support/diffs';
 import { diff } from '../../../src/analysis/diff';
 import { TemplateSource } from '../../../src/analysis/template';
+import { printedAs } from '../../support/diffs';
 import {
   Accounts, appOf, callsIn, Cell, Cloud, COLUMNS, CONSUMER, fileOf, PrintedDeploy, Stack, STACKS, writtenAs,
 } from '../../support/simulator';

@@ -208,7 +208,7 @@ test("the company lake's gate comes before its stage, and may make the calls tha
     companyLake(path.join(__dirname, '../../../examples/company-lake/lake.yaml'), { outdir: folderWith({}) }).synth();
   const propertiesOf = (name: string, type: string) =>
     assembly.stacksRecursively.filter(({ stackName }) => stackName === name)
-    .flatMap(({ template }) => Object.values<any>(template.Resources)).filter(({ Type }) => Type === type)
+      .flatMap(({ template }) => Object.values<any>(template.Resources)).filter(({ Type }) => Type === type)
       .map(({ Properties }) => Properties);
   const [{ Stages }] = propertiesOf('Pipeline', 'AWS::CodePipeline::Pipeline');
   const policies = propertiesOf('lake-stack-reader-Prod', 'AWS::IAM::Policy');

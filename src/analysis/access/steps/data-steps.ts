@@ -88,10 +88,12 @@ function stepTo(
   const isHybrid = locations.mayBeHybrid(table) && model.controlOf(table).by === 'both' && !model.isOptedIn(principal, table);
   if (!nearest) {
     const because = locations.over(table).slice(0, isHybrid ? 1 : 0).map(reasonFor);
-    if (files.kind !== 'stated') return step(isHybrid ? 'hybrid' : 'unread-location', {
+    if (files.kind !== 'stated') {
+      return step(isHybrid ? 'hybrid' : 'unread-location', {
       // A table that the inputs create could be given its location.
-      answer: 'cannot-tell', because, isElsewhere: !isHybrid && (files.kind === 'table-bucket' || !table.definition),
-    });
+        answer: 'cannot-tell', because, isElsewhere: !isHybrid && (files.kind === 'table-bucket' || !table.definition),
+      });
+    }
     const own = readingBy(principal);
     // Whoever creates a bucket may also register it.
     const mayBeRegistered = own.answer === 'no' && own.because.length === 0;

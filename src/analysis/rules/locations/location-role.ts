@@ -12,7 +12,7 @@ export const locationRole: Rule = {
   name: 'location-role',
   finds: "A location whose `RoleArn` is no role's ARN, or is another account's (an error). Also a role that does not "
     + "trust Lake Formation, or the service-linked role on another account's bucket (a warning, or an error "
-    + "where want of trust stops a `grants` call), and a role that "
+    + 'where want of trust stops a `grants` call), and a role that '
     + 'lacks `sts:SetContext` where Identity Center users are granted (a note).',
   why: 'Lake Formation assumes that role to reach the data, and it must be in the account that registers the location.',
   fix: `Use a role of the stack's own account that trusts \`${LAKE_FORMATION}\`.`,
