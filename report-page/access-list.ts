@@ -1,6 +1,7 @@
+import { saveCsv } from './csv';
 import { button, Child, el, searchBox, withAttributes } from './dom';
-import { grouped, Lake } from './lake';
-import { badge, mark, named, paged, RECIPIENT, Tone } from './parts';
+import { grouped, Lake, withStage } from './lake';
+import { aboutPrincipal, badge, mark, named, paged, Tone } from './parts';
 import { drawPath } from './path-drawing';
 import { Row } from './rows';
 import { Standing, STANDINGS } from '../src/analysis/report/data';
@@ -8,9 +9,15 @@ import { Standing, STANDINGS } from '../src/analysis/report/data';
 interface NamedRow extends Row {
   readonly name: string;
   readonly place: string;
+  readonly look: Look;
 }
 
-const LOOKS: Readonly<Record<Standing, { readonly label: string; readonly tone: Tone }>> = {
+interface Look {
+  readonly label: string;
+  readonly tone: Tone;
+}
+
+const LOOKS: Readonly<Record<Standing, Look>> = {
   'reads': { label: 'Can read', tone: 'yes' },
   'granted': { label: 'Granted', tone: 'info' },
   'shared': { label: 'Shared', tone: 'info' },
@@ -23,36 +30,39 @@ const BROKEN = 'A broken path stops a query, but it is no protection: any grant 
 const byName = new Intl.Collator('en', { numeric: true });
 
 function withName({ view }: Lake, row: Row): NamedRow {
+  const look: Look = row.instead ? { label: row.instead, tone: 'neutral' } : LOOKS[row.standing];
   if (row.side === 'resource') {
-    const { name, kind, place } = view.resources[row.position];
-    return { ...row, name: kind === 'link' ? `link ${name}` : name, place };
+    const resource = view.resources[row.position];
+    const { name, kind } = resource;
+    return { ...row, look, name: kind === 'link' ? `link ${name}` : name, place: withStage(resource) };
   }
-  const { name, account = '', isRecipient } = view.principals[row.position];
-  return { ...row, name, place: isRecipient ? RECIPIENT : account };
+  const principal = view.principals[row.position];
+  return { ...row, look, name: principal.name, place: aboutPrincipal(principal) };
 }
 
 /** Rows by their standings, with a count of each that also picks it, and a filter for a long list. */
 export function accessList(lake: Lake, rows: readonly Row[], nobody: string = ''): HTMLElement {
   if (rows.length === 0) return el('p.empty', nobody);
-  const sorted = rows.map((row) => withName(lake, row)).sort((a, b) => byName.compare(a.name, b.name));
-  const byStanding = grouped(sorted, ({ standing }) => standing);
+  const sorted = rows.map((row) => withName(lake, row))
+    .sort((a, b) => STANDINGS.indexOf(a.standing) - STANDINGS.indexOf(b.standing) || byName.compare(a.name, b.name));
   const body = el('div');
-  let picked: Standing | undefined;
+  let picked: string | undefined;
   let text = '';
+  let shown = sorted;
 
-  const counts = STANDINGS.filter((standing) => byStanding.has(standing)).map((standing) => {
+  const counts = [...grouped(sorted, ({ look }) => look.label)].map(([label, own]) => {
     const pick = (): void => {
-      picked = picked === standing ? undefined : standing;
+      picked = picked === label ? undefined : label;
       draw();
     };
-    const { label, tone } = LOOKS[standing];
-    const count = el('strong', byStanding.get(standing)?.length.toLocaleString('en'));
-    return { standing, toggle: button(`button.count.${tone}`, pick, mark(tone), label, count) };
+    const { tone } = own[0].look;
+    const count = el('strong', own.length.toLocaleString('en'));
+    return { label, toggle: button(`button.count.${tone}`, pick, mark(tone), label, count) };
   });
   const draw = (): void => {
-    counts.forEach(({ standing, toggle }) => withAttributes(toggle, { 'aria-pressed': String(picked === standing) }));
-    const shown = STANDINGS.flatMap((standing) => picked && picked !== standing ? [] : byStanding.get(standing) ?? [])
-      .filter(({ name, place }) => `${name} ${place}`.toLowerCase().includes(text));
+    counts.forEach(({ label, toggle }) => withAttributes(toggle, { 'aria-pressed': String(picked === label) }));
+    shown = sorted.filter(({ name, place, look }) =>
+      (!picked || picked === look.label) && `${name} ${place}`.toLowerCase().includes(text));
     body.replaceChildren(shown.length === 0 ? el('p.empty', 'Nothing in this list matches.')
       : paged('ul.rows', shown, (row) => drawRow(lake, row)));
   };
@@ -61,12 +71,19 @@ export function accessList(lake: Lake, rows: readonly Row[], nobody: string = ''
     draw();
   });
   draw();
-  const tools = el('div.tools', counts.map(({ toggle }) => toggle), filter);
-  return el('div', tools, body, byStanding.has('broken') && el('p.muted.rows-note', BROKEN));
+  const save = button('button.save', () => saveCsv(
+    [rows[0].side, 'where', 'answer', 'access', 'tags', 'why'],
+    shown.map(({ name, place, look, access, tags = [], why }) =>
+      [name, place, look.label, access, tags.join('; '), why]),
+    body.closest('details, section')?.querySelector('h2, .name')?.textContent ?? '',
+  ), 'Save as CSV');
+  const tools = el('div.tools', counts.map(({ toggle }) => toggle), filter, save);
+  const isAnyBroken = sorted.some(({ look }) => look === LOOKS.broken);
+  return el('div', tools, body, isAnyBroken && el('p.muted.rows-note', BROKEN));
 }
 
 function drawRow(lake: Lake, row: NamedRow): HTMLElement {
-  const { label, tone } = LOOKS[row.standing];
+  const { label, tone } = row.look;
   const tags = row.tags?.map((tag) => el('span.tag', named(tag)));
   const details = el('details', el(
     'summary',

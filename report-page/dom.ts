@@ -1,3 +1,6 @@
+import { Target } from './addresses';
+import { addresses } from './report';
+
 export type Child = Node | string | undefined | false | readonly Child[];
 
 /** An element, from a tag and its classes such as `p.note`. A string child is always text, and never markup. */
@@ -18,9 +21,9 @@ export function withAttributes<T extends Element>(element: T, attributes: Readon
   return element;
 }
 
-/** A link to a page of the report. Its address holds only words of ours and numbers. */
-export function linkTo(address: ReadonlyArray<string | number>, ...children: Child[]): HTMLElement {
-  return withAttributes(el('a', children), { href: `#${address.join('/')}` });
+/** A link to a page of the report. The names in its address are percent-encoded. */
+export function linkTo(target: Target, ...children: Child[]): HTMLElement {
+  return withAttributes(el('a', children), { href: addresses.of(target) });
 }
 
 export function button(selector: string, onClick: () => void, ...children: Child[]): HTMLElement {

@@ -1,4 +1,4 @@
-import { Found, Holding, HoldingLists, LakeView, PathStep, ResourceRow } from '../src/analysis/report/data';
+import { CarriedTag, Found, Holding, HoldingLists, LakeView, PathStep, ResourceRow } from '../src/analysis/report/data';
 
 /** One principal's part in a holding, on one resource. */
 export interface Held {
@@ -39,16 +39,46 @@ export function grouped<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 
 export const isTable = ({ kind }: ResourceRow): boolean => kind === 'table' || kind === 'other-tables';
 
+/** "Prod: 111122223333, eu-west-1". */
+export function withStage({ stage, place, account }: { stage?: string; place?: string; account?: string }): string {
+  return [stage, place ?? (account && `account ${account}`)].filter(Boolean).join(': ');
+}
+
 /** Looks up what the command worked out. It decides nothing about access itself. */
 export class Lake {
   /** Each distinct column name, with the tables that have it. */
   public readonly columns: ReadonlyArray<readonly [string, number[]]>;
+  public readonly stages: readonly string[];
+  /** The Stage that the reader has picked. */
+  public stage?: string;
   private readonly places = new Map<number, Map<number, number>>();
 
   constructor(public readonly view: LakeView) {
     const tables = new Map<string, number[]>();
     view.resources.forEach(({ columns }, index) => this.names(columns).forEach((name) => append(tables, name, index)));
     this.columns = [...tables];
+    this.stages = [...new Set([...view.resources, ...view.principals].flatMap(({ stage }) => stage ?? []))].sort();
+  }
+
+  /** What is in no Stage is never hidden. */
+  public isInStage({ stage }: { stage?: string }): boolean {
+    return !this.stage || !stage || stage === this.stage;
+  }
+
+  public inStage(resources: readonly number[]): number[] {
+    return resources.filter((resource) => this.isInStage(this.view.resources[resource]));
+  }
+
+  /** The picked Stage limits the data and never its readers, who may be in another. */
+  public foundInStage(found: readonly Found[]): Found[] {
+    return found.filter(({ resource }) => this.isInStage(this.view.resources[resource]));
+  }
+
+  /** A column's own tags, and those that it inherits. */
+  public tagsOfColumn(table: number, name: string): CarriedTag[] {
+    return (this.view.resources[table].tags ?? []).filter(({ columns, isOnOtherColumns = false }) =>
+      columns === undefined || this.names(columns).includes(name) !== isOnOtherColumns)
+      .map(({ tag, isSure }) => ({ tag, isSure }));
   }
 
   public names(list: number | undefined): readonly string[] {

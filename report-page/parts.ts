@@ -1,8 +1,10 @@
+import { Target } from './addresses';
 import { button, Child, el, linkTo, withAttributes } from './dom';
-import { Lake } from './lake';
-import { ResourceRow, Verdict } from '../src/analysis/report/data';
+import { Lake, withStage } from './lake';
+import { AdministratorRow, CarriedTag, PrincipalRow, ResourceRow, Verdict } from '../src/analysis/report/data';
 
 const PAGE_SIZE = 50;
+const SHOW_ALL = 'show-all';
 
 export const KINDS: Readonly<Record<ResourceRow['kind'], string>> = {
   'database': 'Database',
@@ -13,12 +15,12 @@ export const KINDS: Readonly<Record<ResourceRow['kind'], string>> = {
   'other': 'Resource',
 };
 
-export const RECIPIENT = 'Its administrators can pass on what is shared';
+const RECIPIENT = 'Its administrators can pass on what is shared';
 
 /** The class that gives something its colour. */
-export type Tone = Verdict | 'info';
+export type Tone = Verdict | 'info' | 'neutral';
 
-const MARKS: Readonly<Record<Tone, string>> = { 'yes': '✓', 'info': '✓', 'cannot-tell': '?', 'no': '✕' };
+const MARKS: Readonly<Record<Tone, string>> = { 'yes': '✓', 'info': '✓', 'cannot-tell': '?', 'no': '✕', 'neutral': '–' };
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
@@ -69,23 +71,55 @@ export function paged<T>(
     more.hidden = left === 0;
     return added[0];
   };
+  more.addEventListener(SHOW_ALL, () => {
+    while (!more.hidden) grow();
+  });
   grow();
   return el('div', list, more);
 }
 
-/** A row of a list of links. */
-export function entry(address: ReadonlyArray<string | number>, name: string, detail: string): HTMLElement {
-  return linkTo(address, el('span.name', named(name)), el('span.muted', detail));
+/** Draws the rest of every list on the page. */
+export function showWholeLists(): void {
+  const next = (): Element | null => document.querySelector('.more:not([hidden])');
+  for (let more = next(); more; more = next()) more.dispatchEvent(new Event(SHOW_ALL));
 }
 
-export function resourceEntry({ view }: Lake, resource: number, ...within: Array<string | number>): HTMLElement {
-  const { name, kind, place } = view.resources[resource];
-  return entry(['resource', resource, ...within], name, `${KINDS[kind]} in ${place}`);
+export function tagChip(lake: Lake, { tag, isSure, columns, isOnOtherColumns }: CarriedTag): HTMLElement {
+  const except = isOnOtherColumns && ` (not on ${lake.names(columns).join(', ')})`;
+  return el('span.tag', !isSure && 'cannot tell: ', named(lake.view.tags[tag].name), except);
+}
+
+/** A row of a list of links. */
+export function entry(target: Target, name: string, ...detail: Child[]): HTMLElement {
+  return linkTo(target, el('span.name', named(name)), el('span.muted', detail));
+}
+
+export function resourceEntry({ view }: Lake, resource: number): HTMLElement {
+  const row = view.resources[resource];
+  return entry(['resource', resource], row.name, `${KINDS[row.kind]} in ${withStage(row)}`);
+}
+
+export function columnEntry(lake: Lake, table: number, column: number): HTMLElement {
+  const row = lake.view.resources[table];
+  const name = lake.names(row.columns)[column];
+  const tags = lake.tagsOfColumn(table, name).map((tag) => [' ', tagChip(lake, tag)]);
+  return entry(['resource', table, column], `${row.name}.${name}`, `Column in ${withStage(row)}`, el('div', tags));
 }
 
 export function principalEntry({ view }: Lake, principal: number): HTMLElement {
-  const { name, account, isRecipient } = view.principals[principal];
-  return entry(['principal', principal], name, isRecipient ? RECIPIENT : account ? `In account ${account}` : '');
+  const row = view.principals[principal];
+  return entry(['principal', principal], row.name, aboutPrincipal(row));
+}
+
+export function aboutPrincipal(row: PrincipalRow): string {
+  return row.meaning ?? withStage(row.isRecipient ? { stage: row.stage, place: RECIPIENT } : row);
+}
+
+export function administratorList({ view }: Lake, administrators: readonly AdministratorRow[]): HTMLElement {
+  return paged('ul.entries', administrators, ({ principal, role }) => {
+    const { name, stage } = view.principals[principal];
+    return entry(['principal', principal], name, withStage({ stage, place: role }));
+  }, 6);
 }
 
 export function resourceList(lake: Lake, title: string, resources: readonly number[]): Child {

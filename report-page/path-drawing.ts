@@ -1,5 +1,5 @@
 import { el } from './dom';
-import { Lake, Path } from './lake';
+import { Lake, Path, withStage } from './lake';
 import { KINDS, mark, named, principalLink, resourceLink } from './parts';
 import { PathStep, Verdict } from '../src/analysis/report/data';
 
@@ -27,17 +27,18 @@ const STATES: Readonly<Record<Verdict, string>> = {
 /** The principal, each piece on its way, and the resource, joined by lines. */
 export function drawPath(lake: Lake, { principal, resource, link, steps }: Path): HTMLElement {
   const { resources } = lake.view;
-  const piece = ({ piece: kind, answer, text, source }: PathStep): HTMLElement => el(
+  const piece = ({ piece: kind, answer, text, source, fix }: PathStep): HTMLElement => el(
     `li.piece.${answer}`,
     el('span.state', mark(answer), STATES[answer]),
     el('strong', TITLES[kind]),
     el('span', text),
+    fix && el('span.step-fix', el('strong', 'Fix: '), fix),
     source && el('span.source', named(source)),
   );
   return el(
     'figure',
     link !== undefined
-      && el('figcaption', 'Through the link ', resourceLink(lake, link), ` in ${resources[link].place}`),
+      && el('figcaption', 'Through the link ', resourceLink(lake, link), ` in ${withStage(resources[link])}`),
     el(
       'ol.path',
       el('li.end', el('span.kind', 'Principal'), principalLink(lake, principal)),

@@ -9,6 +9,8 @@ export interface Row {
   readonly side: Side;
   readonly position: number;
   readonly standing: Standing;
+  /** Said in place of the standing, for a right that must not look like a reader's. */
+  readonly instead?: string;
   readonly access: string;
   readonly why: string;
   /** The tags of the columns that it reads. */
@@ -39,6 +41,12 @@ export function heldRows(lake: Lake, side: Side, held: readonly Held[]): Row[] {
       paths: () => [...all].sort((a, b) => bestFirst(a.holding, b.holding)).flatMap((each) => lake.pathsOf(each)),
     };
   });
+}
+
+/** The rows of rights that read no data. */
+export function otherRows(lake: Lake, side: Side, held: readonly Held[]): Row[] {
+  return heldRows(lake, side, held).map((row) =>
+    row.standing === 'cannot-tell' || row.standing === 'broken' ? row : { ...row, instead: 'Other right' });
 }
 
 export function deadEndRows(side: Side, deadEnds: readonly DeadEndPath[]): Row[] {

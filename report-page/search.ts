@@ -1,42 +1,77 @@
-import { Lake } from './lake';
+import { isTable, Lake } from './lake';
 
 export type Category = 'principal' | 'resource' | 'column' | 'tag';
+
+export interface Results {
+  /** The positions of what was found. A whole name comes first, and so does its category. */
+  readonly found: ReadonlyArray<readonly [Category, number[]]>;
+  /** Columns that were asked for with their table, as a table's position and the column's within it. */
+  readonly tableColumns: ReadonlyArray<readonly [number, number]>;
+  readonly count: number;
+  /** Whether the first result is the only one, or the only whole name. */
+  readonly isClear: boolean;
+}
 
 /** What comes before the part of a name that a person would type alone, such as `orders` of `sales.orders`. */
 const SEPARATORS = ' .=/';
 
 export class Search {
   /** For each item, all that it can be found by, with its name last. */
-  private readonly texts: ReadonlyArray<readonly [Category, string[]]>;
+  private readonly texts: Readonly<Record<Category, string[]>>;
 
-  constructor({ view, columns }: Lake) {
-    this.texts = [
-      ['resource', view.resources.map(({ name, place }) => `${place} ${name}`.toLowerCase())],
-      ['column', columns.map(([name]) => name.toLowerCase())],
-      ['tag', view.tags.map(({ name }) => name.toLowerCase())],
-      ['principal', view.principals.map(({ name, identifier }) => `${identifier} ${name}`.toLowerCase())],
-    ];
+  constructor(private readonly lake: Lake) {
+    const { view: { resources, tags, principals }, columns } = lake;
+    this.texts = {
+      resource: resources.map(({ name, place, stage = '' }) => `${stage} ${place} ${name}`.toLowerCase()),
+      column: columns.map(([name]) => name.toLowerCase()),
+      tag: tags.map(({ name }) => name.toLowerCase()),
+      principal: principals.map(({ name, identifier, stage = '' }) => `${stage} ${identifier} ${name}`.toLowerCase()),
+    };
   }
 
-  /** The positions of all that holds each of the words. A whole name comes first, and so does its category. */
-  public find(query: string): Array<readonly [Category, number[]]> {
+  /** All in the picked Stage that holds each of the words. */
+  public find(query: string): Results {
+    const { lake } = this;
     const wanted = query.toLowerCase().trim();
     const words = wanted.split(/\s+/);
-    const found = this.texts.map(([category, texts]) => {
+    const all = (Object.keys(this.texts) as Category[]).map((category) => {
+      const texts = this.texts[category];
+      const rows = category === 'resource' ? lake.view.resources : category === 'principal' && lake.view.principals;
       const whole: number[] = [];
       const rest: number[] = [];
       // This runs over every column on each key press, so it makes no objects.
       for (let position = 0; position < texts.length; position++) {
         const text = texts[position];
-        if (!holdsAll(text, words)) continue;
+        if (!holdsAll(text, words) || (rows && !lake.isInStage(rows[position]))) continue;
         const isWhole = text.endsWith(wanted) && SEPARATORS.includes(text.charAt(text.length - wanted.length - 1));
         (isWhole ? whole : rest).push(position);
       }
-      return { category, hasWhole: whole.length > 0, positions: whole.concat(rest) };
+      return { category, wholes: whole.length, positions: whole.concat(rest) };
     });
-    return found.filter(({ positions }) => positions.length > 0)
-      .sort((a, b) => Number(b.hasWhole) - Number(a.hasWhole))
-      .map(({ category, positions }) => [category, positions]);
+    const tableColumns = this.tableColumns(wanted);
+    const count = all.reduce((sum, { positions }) => sum + positions.length, tableColumns.length);
+    return {
+      found: all.filter(({ positions }) => positions.length > 0)
+        .sort((a, b) => Math.sign(b.wholes) - Math.sign(a.wholes))
+        .map(({ category, positions }) => [category, positions]),
+      tableColumns,
+      count,
+      isClear: count === 1 || all.reduce((sum, { wholes }) => sum + wholes, 0) === 1,
+    };
+  }
+
+  /** For `sales.customers.email` and `customers email`: some words are the table's, and the others its column's. */
+  private tableColumns(wanted: string): Array<readonly [number, number]> {
+    const { lake } = this;
+    const words = wanted.split(/[\s.]+/).filter(Boolean);
+    return words.length < 2 ? [] : lake.view.resources.flatMap((row, table) => {
+      const left = words.filter((word) => !this.texts.resource[table].includes(word));
+      if (left.length === words.length || !isTable(row) || !lake.isInStage(row)) return [];
+      // The table's name may hold the column's, as `orders` holds `order`.
+      const isMeant = (name: string): boolean => left.length > 0 ? holdsAll(name, left) : name === words.at(-1);
+      return lake.names(row.columns)
+        .flatMap((name, column) => isMeant(name.toLowerCase()) ? [[table, column] as const] : []);
+    });
   }
 }
 

@@ -1,10 +1,13 @@
+import { breaksOf } from './broken-paths';
 import { changeSummary } from './changes';
 import { tallyOf, totalOf } from './findings';
 import { ReportData } from '../../src/analysis/report/data';
 import { Child, el, linkTo } from '../dom';
 import { Lake } from '../lake';
-import { counted, entry, heading, named, paged, principalEntry, resourceEntry, resourceList, section } from '../parts';
-import { Category, Search } from '../search';
+import {
+  administratorList, columnEntry, counted, entry, heading, paged, principalEntry, resourceEntry, resourceList, section,
+} from '../parts';
+import { Category, Results } from '../search';
 
 const CATEGORIES: Readonly<Record<Category, string>> = {
   resource: 'Tables, databases and links',
@@ -13,19 +16,20 @@ const CATEGORIES: Readonly<Record<Category, string>> = {
   principal: 'Principals',
 };
 
-export function overviewPage(lake: Lake, { inputs, madeAt, findings, changes }: ReportData): Child {
-  const { principals, tags, administrators, blindSpots } = lake.view;
+export function overviewPage(lake: Lake, { findings, changes }: ReportData): Child {
+  const { tags, blindSpots } = lake.view;
+  const isInStage = (principal: number): boolean => lake.isInStage(lake.view.principals[principal]);
+  const principals = [...lake.view.principals.keys()].filter(isInStage);
+  const administrators = lake.view.administrators.filter(({ principal }) => isInStage(principal));
+  const stopped = new Set(breaksOf(lake).map(({ principal }) => principal)).size;
   const [databases, tables, links] = ['database', 'table', 'link']
-    .map((wanted) => lake.resourcesWhere(({ kind }) => kind === wanted));
+    .map((wanted) => lake.inStage(lake.resourcesWhere(({ kind }) => kind === wanted)));
   const figures = [[principals, 'principal'], [databases, 'database'], [tables, 'table'], [links, 'link']] as const;
-  const list = (category: Category, all: readonly unknown[]): Child =>
-    all.length > 0 && section(CATEGORIES[category], entries(lake, category, [...all.keys()], 6));
-  const recipients = principals.flatMap(({ isRecipient }, index) => isRecipient ? index : []);
+  const list = (category: Category, all: readonly number[]): Child =>
+    all.length > 0 && section(CATEGORIES[category], entries(lake, category, all, 6));
+  const recipients = principals.filter((principal) => lake.view.principals[principal].isRecipient);
   return [
-    heading('Overview', 'Who can read what', [
-      ['Made from ', named(inputs.join(', ')), ` on ${madeAt.slice(0, 10)}. `],
-      'Search above, or start below.',
-    ]),
+    heading('Overview', 'Who can read what', 'Search above, or start below.'),
     el('ul.figures', figures.map(([{ length }, noun]) =>
       el('li', el('strong', length.toLocaleString('en')), ` ${noun}${length === 1 ? '' : 's'}`))),
     totalOf(findings) > 0 && el(
@@ -33,24 +37,29 @@ export function overviewPage(lake: Lake, { inputs, madeAt, findings, changes }: 
       `The checks found ${tallyOf(findings)}. `,
       linkTo(['findings'], 'See the findings'),
     ),
+    stopped > 0 && el(
+      'p.notice', `A path is broken for ${counted(stopped, 'principal')}. `, linkTo(['broken'], 'See the broken paths'),
+    ),
     changes && el('p.notice.info', `${changeSummary(changes)} `, linkTo(['changes'], 'See what changed')),
     resourceList(lake, 'Databases', databases),
-    list('tag', tags),
+    list('tag', [...tags.keys()]),
     recipients.length > 0 && section('Shared with', entries(lake, 'principal', recipients, 12)),
-    administrators.length > 0 && section('Administrators', paged('ul.entries', administrators, ({ principal, role }) =>
-      entry(['principal', principal], principals[principal].name, role), 6)),
+    administrators.length > 0 && section('Administrators', administratorList(lake, administrators)),
     list('principal', principals),
     blindSpots.length > 0 && section('What may grant more', paged('ul.plain', blindSpots, (text) => `${text}.`, 12)),
   ];
 }
 
-export function resultsPage(lake: Lake, found: ReturnType<Search['find']>): Child {
-  if (found.length === 0) {
+export function resultsPage(lake: Lake, { found, tableColumns, count, isClear }: Results): Child {
+  if (count === 0) {
     return [heading('Search', 'Nothing found'), el('p.empty', 'No principal, table, column or tag has that name.')];
   }
   return [
-    heading('Search', counted(found.reduce((sum, [, { length }]) => sum + length, 0), 'result')),
+    heading('Search', counted(count, 'result'), isClear ? 'Enter opens the first.' : 'Several match, so pick one.'),
     found.map(([category, positions]) => section(CATEGORIES[category], entries(lake, category, positions, 12))),
+    tableColumns.length > 0 && section(
+      'Columns of a table', paged('ul.entries', tableColumns, (each) => columnEntry(lake, ...each), 12),
+    ),
   ];
 }
 
@@ -60,6 +69,6 @@ function entries(lake: Lake, category: Category, positions: readonly number[], s
     if (category === 'principal') return principalEntry(lake, position);
     if (category === 'tag') return entry(['tag', position], lake.view.tags[position].name, 'LF-Tag');
     const [name, tables] = lake.columns[position];
-    return entry(['column', position], name, `In ${counted(tables.length, 'table')}`);
+    return entry(['column', position], name, `In ${counted(lake.inStage(tables).length, 'table')}`);
   }, size);
 }

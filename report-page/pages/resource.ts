@@ -1,53 +1,66 @@
-import { CarriedTag } from '../../src/analysis/report/data';
 import { accessList } from '../access-list';
 import { Child, el, linkTo, withAttributes } from '../dom';
-import { isTable, Lake } from '../lake';
-import { heading, KINDS, named, paged, resourceLink, resourceList, section } from '../parts';
-import { deadEndRows, heldRows } from '../rows';
+import { isTable, Lake, withStage } from '../lake';
+import { administratorList, heading, KINDS, named, paged, resourceLink, resourceList, section, tagChip } from '../parts';
+import { deadEndRows, heldRows, otherRows } from '../rows';
 
 const ABOUT = {
   'other-tables': 'Each table of this database that the inputs do not name, such as one that is created later.',
   'expression': 'Whatever carries these tags, now or later.',
 };
 
+const GRANTERS = 'The data lake administrators of its account can, and those of an account that may pass it on. '
+  + 'Below are those whom the inputs name. Whoever holds it as "grantable" can give it to others.';
+
 export function resourcePage(lake: Lake, position: number, column?: number): Child[] {
   const resource = lake.view.resources[position];
-  const { name, kind, place, database, link, tags = [] } = resource;
+  const { name, kind, database, link, tags = [] } = resource;
   const about = kind === 'other-tables' || kind === 'expression' ? ABOUT[kind] : undefined;
-  const whole = tags.filter(({ columns, isOnOtherColumns }) => columns === undefined || isOnOtherColumns);
+  const picked = column === undefined ? undefined : lake.names(resource.columns)[column];
+  const carried = picked !== undefined ? lake.tagsOfColumn(position, picked)
+    : tags.filter(({ columns, isOnOtherColumns }) => columns === undefined || isOnOtherColumns);
   return [
     heading(
-      KINDS[kind],
-      name,
-      [database !== undefined && ['In the database ', resourceLink(lake, database), ' of '], place],
-      link && ['It leads to ', resourceLink(lake, link.target), ` in ${lake.view.resources[link.target].place}.`],
+      picked === undefined ? KINDS[kind] : 'Column',
+      picked === undefined ? name : `${name}.${picked}`,
+      [database !== undefined && ['In the database ', resourceLink(lake, database), ' of '], withStage(resource)],
+      link && ['It leads to ', resourceLink(lake, link.target), ` in ${withStage(lake.view.resources[link.target])}.`],
       about,
     ),
-    whole.length > 0 && el('p.tags', whole.map((carried) => linkTo(['tag', carried.tag], tagChip(lake, carried)))),
-    isTable(resource) ? tableSections(lake, position, column) : otherSections(lake, position),
+    carried.length > 0 && el('p.tags', carried.map((each) => linkTo(['tag', each.tag], tagChip(lake, each)))),
+    isTable(resource) ? tableSections(lake, position, picked) : otherSections(lake, position),
     resourceList(lake, 'Links to it', lake.linksTo(position)),
   ];
 }
 
-function tableSections(lake: Lake, table: number, column?: number): Child {
-  const names = lake.names(lake.view.resources[table].columns);
-  const picked = column === undefined ? undefined : names[column];
+function tableSections(lake: Lake, table: number, picked?: string): Child {
+  const { columns, granters } = lake.view.resources[table];
+  const names = lake.names(columns);
   const anyColumn = lake.rightsOn('readers', [table]);
   const readers = lake.heldIn(picked === undefined ? anyColumn : lake.readersOfColumn(picked, [table]));
   const listed = new Set(readers.map(({ principal }) => principal));
-  const others = [
-    ...lake.heldIn(anyColumn).filter(({ principal }) => !listed.has(principal)),
-    ...lake.heldIn(lake.rightsOn('others', [table])),
-  ];
+  // On a column's page, the tags of the other columns that a reader has would pass for this column's.
+  const readerRows = heldRows(lake, 'principal', readers)
+    .map((row) => picked === undefined ? row : { ...row, tags: [] });
+  const unlisted = lake.heldIn(anyColumn).filter(({ principal }) => !listed.has(principal));
+  const ofOtherColumns = heldRows(lake, 'principal', unlisted)
+    .map((row) => ({ ...row, tags: [], instead: 'Not this one' }));
+  const others = otherRows(lake, 'principal', lake.heldIn(lake.rightsOn('others', [table])));
   return [
     names.length > 0
       && section('Columns', el('p.muted', 'Pick one to see who can read it.'), columnChips(lake, table, picked)),
     section(
       picked === undefined ? 'Who can read it' : `Who can read the column ${picked}`,
-      accessList(lake, heldRows(lake, 'principal', readers), 'The inputs let nobody read it.'),
+      accessList(lake, readerRows, 'The inputs let nobody read it.'),
     ),
     withNoEffect(lake, table, lake.linksTo(table)),
-    others.length > 0 && section('Other access', accessList(lake, heldRows(lake, 'principal', others))),
+    granters !== undefined && section(
+      'Who can grant themselves this table',
+      el('p.muted', GRANTERS),
+      administratorList(lake, lake.view.granterLists[granters]),
+    ),
+    ofOtherColumns.length > 0 && section('Who reads only other columns', accessList(lake, ofOtherColumns)),
+    others.length > 0 && section('Other access', accessList(lake, others)),
   ];
 }
 
@@ -84,9 +97,4 @@ function columnChips(lake: Lake, table: number, picked?: string): HTMLElement {
   };
   const size = Math.max(40, names.indexOf(picked ?? '') + 2);
   return paged('ul.chips', [undefined, ...names], chip, size);
-}
-
-function tagChip(lake: Lake, { tag, isSure, columns, isOnOtherColumns }: CarriedTag): HTMLElement {
-  const except = isOnOtherColumns && ` (not on ${lake.names(columns).join(', ')})`;
-  return el('span.tag', !isSure && 'cannot tell: ', named(lake.view.tags[tag].name), except);
 }

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Browser, BrowserContextOptions, Page } from 'playwright-core';
+import { companyLake } from '../../examples/company-lake/pipeline';
 import { launchChromium } from '../support/browser';
 import {
   allTables, association, columns, database, databaseLink, grant, location, OWN, PRODUCER, resource, roleArn, table,
@@ -9,6 +10,8 @@ import {
 } from '../support/cloudformation';
 import { folderWith, HERE, lakelinks } from '../support/command-line';
 import { allow, role as iamRole } from '../support/iam';
+import { dataIn } from '../support/reports';
+import { synthesize } from '../support/templates';
 
 const glueTable = (Name: string, ...names: string[]) => resource('Glue::Table', {
   CatalogId: PRODUCER,
@@ -151,12 +154,17 @@ test('a tag that no input attaches still shows who is granted by it', async () =
   expect(await rowsUnder('Who can read data with this tag')).toEqual(['Granted role steward']);
 });
 
-test('a principal shows what it reads, and Back returns', async () => {
+test('a principal shows what it reads, keeps its title on a reload, and Back returns to the search', async () => {
   await open(report);
   await find('support', 'role support');
 
   expect(await rowsUnder('What it can read'))
     .toEqual(['Granted sales.customers', 'Cannot tell sales.${export unknown}']);
+  await page.reload();
+  expect(await page.title()).toBe('role support - Lake access report');
+  await page.goBack();
+  await isOn('1 result');
+  expect(await page.locator('header input').inputValue()).toBe('support');
   await page.goBack();
   await isOn('Who can read what');
 });
@@ -232,9 +240,9 @@ test('hostile names stay text on every page', async () => {
   await open(file);
   await page.locator('header input').fill('<img');
   const addresses = await Promise.all((await page.locator('.entries a').all()).map((link) => link.getAttribute('href')));
-  expect(new Set(addresses.map((address) => address?.split('/')[0]))).toEqual(new Set(['#resource', '#column', '#tag', '#principal']));
+  expect(new Set(addresses.map((address) => address?.split('?')[0]))).toEqual(new Set(['#resource', '#column', '#tag', '#principal']));
 
-  for (const address of [...addresses, '#findings', '#changes']) {
+  for (const address of [...addresses, '#findings', '#changes', '#broken']) {
     await page.goto('about:blank');
     await page.goto(`${pathToFileURL(file).href}${address}`);
     await openEveryRow();
@@ -253,7 +261,7 @@ test('the policy stops a script or a picture that is put into the file', async (
   writeFileSync(changed, readFileSync(report, 'utf8').replace('</body>', added));
   await open(changed);
 
-  expect(await page.title()).toBe('Lake access report');
+  expect(await page.title()).toBe('Who can read what - Lake access report');
   expect(mishaps.splice(0).join('\n')).toMatch(/script-src[^]*default-src 'none'|default-src 'none'[^]*script-src/);
 });
 
@@ -291,3 +299,144 @@ test.each([['light', 'rgb(246, 247, 249)'], ['dark', 'rgb(17, 21, 27)']] as cons
     await expectLegible();
   },
 );
+
+const addressIn = (file: string, kind: string, names: Record<string, string>) =>
+  `${pathToFileURL(file).href}#${kind}?${new URLSearchParams(names)}`;
+
+async function go(address: string) {
+  await page.goto('about:blank');
+  await page.goto(address);
+}
+
+test('a saved link leads to the same column in a later report, or says that it is gone', async () => {
+  await open(report);
+  await find('customers email', 'sales.customers.email');
+  const { hash } = new URL(page.url());
+  const later = async (...names: string[]) => go(pathToFileURL(
+    await reportOf({ ...OWNER, First: glueTable('accounts', 'id'), Customers: glueTable('customers', ...names) }, CONSUMER),
+  ).href + hash);
+
+  await later('email', 'phone', 'id');
+  expect(await page.locator('h1').innerText()).toBe('sales.customers.email');
+  await later('id', 'phone');
+  expect(await page.locator('main').innerText()).toMatch(/sales.customers.email in .* is not in this report/);
+});
+
+test('the broken paths are in one place, each with its fix', async () => {
+  await open(report);
+  await page.getByRole('link', { name: 'See the broken paths' }).click();
+  await isOn('Broken paths');
+  const card = (name: string) => page.locator('.cards > li', { hasText: name }).first().innerText();
+
+  expect(await card('role blind')).toMatch(/sales.customers[^]*Fix[^]*DESCRIBE.*sales_link/);
+  expect(await card('role intern')).toMatch(/Fix[^]*SELECT/);
+  expect(await page.locator('main').innerText()).not.toContain('role analyst');
+});
+
+test('IAM_ALLOWED_PRINCIPALS is said in words', async () => {
+  await open(await reportOf(OWNER, { Open: grant(table('own', 'notes'), ['ALL'], 'IAM_ALLOWED_PRINCIPALS') }));
+  await find('own.notes', 'own.notes');
+
+  expect(await page.locator('summary', { hasText: 'IAM_ALLOWED' }).innerText()).toContain('Every role and user');
+});
+
+test('a printed list and its CSV are whole, say where they are from, and hold no formula', async () => {
+  const roles = Array.from({ length: 72 }, (_, index) => `reader-${index}`);
+  const formula = resource('Glue::Table', { CatalogId: PRODUCER, DatabaseName: '=1+1', TableInput: { Name: 'a"b' } });
+  const Odd = reads('reader-0', table('=1+1', 'a"b', PRODUCER));
+  const Share = grant(allTables('=1+1', PRODUCER), ['SELECT'], OWN, ['SELECT']);
+  await open(await reportOf({ ...OWNER, formula, Shared: Share }, { ...roles.map((role) => reads(role)), Odd }));
+  const csv = async () => {
+    const saved = page.waitForEvent('download');
+    await page.getByRole('button', { name: 'Save as CSV' }).first().click();
+    return readFileSync(await (await saved).path(), 'utf8');
+  };
+  await find('customers', 'sales.customers');
+
+  expect((await csv()).match(/^"role reader-.*0\.json"/gm)).toHaveLength(72);
+  await page.pdf();
+  await page.emulateMedia({ media: 'print' });
+  expect(await page.locator('summary', { hasText: 'reader-' }).count()).toBe(72);
+  expect(await page.locator('body').innerText()).toMatch(/Made from .*0\.json on \d{4}-\d\d-\d\d/);
+  await page.emulateMedia({ media: 'screen' });
+  await find('reader-0', 'role reader-0');
+  expect(await csv()).toContain('\n"\'=1+1.a""b",');
+});
+
+describe('on whole lakes', () => {
+  const inputs: Record<string, string> = { 'a snapshot': path.join(__dirname, '../release/snapshot-v2.json') };
+  const files: Record<string, string> = {};
+
+  beforeAll(async () => {
+    const yaml = path.join(__dirname, '../../examples/company-lake/lake.yaml');
+    inputs['the company lake'] = synthesize(companyLake(yaml, { stackTraces: false, treeMetadata: false })).directory;
+    for (const [name, input] of Object.entries(inputs)) {
+      files[name] = path.join(folderWith({}), 'lake.html');
+      expect(await lakelinks(['report', input, '--output', files[name]])).toMatchObject({ exitCode: 0 });
+    }
+  }, 120_000);
+
+  test.each(['the company lake', 'a snapshot'])('each tag, column and table page of %s agrees with access', async (name) => {
+    const { tags, resources, columnLists, principals } = dataIn(readFileSync(files[name], 'utf8'));
+    const listed = async (...options: string[]): Promise<any[]> => {
+      const { stdout } = await lakelinks(['access', inputs[name], '--implicit', '--format', 'json', ...options]);
+      return JSON.parse(stdout).access.filter(({ permissions, answer, resource: { kind } }: any) =>
+        answer !== 'no' && !kind.includes('database') && !kind.endsWith('link')
+        && permissions.some((each: string) => ['SELECT', 'INSERT', 'DELETE', 'ALL'].includes(each)));
+    };
+    const expectReaders = async (kind: string, names: Record<string, string>, rights: any[]) => {
+      await go(addressIn(files[name], kind, names));
+      await page.evaluate('dispatchEvent(new Event("beforeprint"))');
+      const rows = page.locator('section', { has: page.getByRole('heading', { name: /^Who can read/ }) });
+      const wanted = [...new Set(rights.map(({ principal }) => principal.identifier))]
+        .map((identifier) => principals.find((each) => each.identifier === identifier)?.name ?? identifier);
+
+      expect(await rows.count()).toBe(1);
+      expect([names, (await rows.locator('summary .name').allTextContents()).sort()]).toEqual([names, wanted.sort()]);
+    };
+    const tables = resources.filter(({ kind }) => kind === 'table');
+    const columnsOf = ({ columns: list }: typeof tables[0]) => list === undefined ? [] : columnLists[list];
+    const on = (rights: any[], { name: own, place }: typeof tables[0]) =>
+      rights.filter(({ resource: each }) => each.name === own && `${each.catalogId}, ${each.region}` === place);
+    await open(files[name]);
+
+    expect([tags.length, tables.flatMap(columnsOf).length]).not.toContain(0);
+    for (const tag of tags) await expectReaders('tag', { name: tag.name }, await listed('--tag', tag.name));
+    for (const each of tables) {
+      const names = { name: each.name, kind: 'table', in: each.place };
+      await expectReaders('resource', names, on(await listed('--resource', each.name), each));
+    }
+    for (const column of new Set(tables.flatMap(columnsOf))) {
+      const rights = await listed('--column', column);
+      await expectReaders('column', { name: column }, rights);
+      for (const each of tables.filter((one) => columnsOf(one).includes(column))) {
+        await expectReaders('resource', { name: each.name, kind: 'table', in: each.place, column }, on(rights, each));
+      }
+    }
+  }, 180_000);
+
+  test('Enter waits for a Stage, and a column then shows its tags, its readers and who can grant it', async () => {
+    await open(files['the company lake']);
+    await find('sales.customers.email', '2 results');
+    expect(page.url()).toContain('#search');
+    await page.getByLabel('Stage').selectOption('Prod');
+    await find('sales.customers.email', 'sales.customers.email');
+
+    expect(await page.title()).toContain('Prod');
+    expect((await page.locator('.tags .tag').allTextContents()).sort()).toEqual(['dataset=sales', 'tier=restricted']);
+    expect(await rowsUnder('Who reads only other columns')).toContain('Not this one role controller');
+    expect(await piecesOf('role agent')).toContain('Share: In place');
+    const granters = await page.locator('section', { hasText: 'Who can grant themselves' }).innerText();
+    expect(granters).toMatch(/Prod: Administrator of the table's account[^]*up to what is shared/);
+    expect(granters).not.toContain('Dev');
+  });
+
+  test('a Stage is found by its name, and limits a tag to its data', async () => {
+    await open(files['the company lake']);
+    await find('prod customers', 'sales.customers');
+    expect(await page.title()).toContain('Prod');
+    await go(addressIn(files['the company lake'], 'tag', { name: 'tier=restricted', stage: 'Prod' }));
+
+    expect(await page.locator('summary', { hasText: 'role agent' }).allInnerTexts()).toEqual([expect.stringContaining('Prod')]);
+  });
+});

@@ -25,6 +25,8 @@ export interface PathStep {
   readonly text: string;
   /** The names of what it rests on. */
   readonly source?: string;
+  /** How to mend it, where it is broken. */
+  readonly fix?: string;
 }
 
 /** One name under which a principal can try a query, with the steps that are drawn before and after its grant. */
@@ -38,6 +40,10 @@ export interface PrincipalRow {
   readonly name: string;
   readonly identifier: string;
   readonly account?: string;
+  /** The CDK Stage that its account is in. */
+  readonly stage?: string;
+  /** Who it is, where its name does not say. */
+  readonly meaning?: string;
   /** Whether it is an account or an organization, which passes data on and runs no query. */
   readonly isRecipient?: boolean;
   /** The list of the groups that it is or may be in. */
@@ -106,6 +112,10 @@ export interface ResourceRow extends ColumnReaders {
   /** `other-tables` is each table of a database that no input names. */
   readonly kind: 'database' | 'table' | 'other-tables' | 'link' | 'expression' | 'other';
   readonly place: string;
+  /** The CDK Stage that it is in. */
+  readonly stage?: string;
+  /** A table's list of the administrators who can grant it to themselves. */
+  readonly granters?: number;
   readonly database?: number;
   readonly columns?: number;
   readonly tags?: readonly CarriedTag[];
@@ -132,6 +142,11 @@ export interface TagRow {
   readonly found: readonly number[];
 }
 
+export interface AdministratorRow {
+  readonly principal: number;
+  readonly role: string;
+}
+
 export interface LakeView {
   readonly principals: readonly PrincipalRow[];
   readonly groupLists: ReadonlyArray<readonly number[]>;
@@ -144,7 +159,8 @@ export interface LakeView {
   readonly foundLists: ReadonlyArray<readonly Found[]>;
   readonly resources: readonly ResourceRow[];
   readonly tags: readonly TagRow[];
-  readonly administrators: ReadonlyArray<{ readonly principal: number; readonly role: string }>;
+  readonly administrators: readonly AdministratorRow[];
+  readonly granterLists: ReadonlyArray<readonly AdministratorRow[]>;
   /** What may give access that the inputs do not show. */
   readonly blindSpots: readonly string[];
 }

@@ -1,10 +1,12 @@
-import { CarriedTag, ColumnReaders, Found, HoldingLists, LakeView, PrincipalRow, ResourceRow, TagRow } from './data';
+import {
+  AdministratorRow, CarriedTag, ColumnReaders, Found, HoldingLists, LakeView, PrincipalRow, ResourceRow, TagRow,
+} from './data';
 import { Holdings } from './holdings';
 import { Paths } from './paths';
 import { Pool } from './pool';
 import {
-  ALL_COLUMNS, append, ColumnLimit, display, groupBy, intersection, isAccountOrWider, isAll, isGroup, isNone, isOpaque,
-  mayOverlap, Principal, principalId, remember, topColumn,
+  ALL_COLUMNS, append, ColumnLimit, compare, display, groupBy, intersection, isAccountOrWider, isAll, isGroup, isNone,
+  isOpaque, mayOverlap, ownerOf, Principal, principalId, remember, topColumn,
 } from '../../catalog';
 import {
   AccessModel, GrantClasses, inEffect, isTable, linkOf, reading, readingAny, Right, Subject, subjectId, TagCarrier,
@@ -13,7 +15,9 @@ import {
 import { isImplied } from '../listing';
 import { Lake } from '../model';
 import { DataSearch, searchColumns } from '../search';
-import { describeDoubts, labelOf, nameOfSubject, placeOf } from '../wording';
+import { describeDoubts, labelOf, nameOfSubject, placeOf, stageOf, stageOfAccount } from '../wording';
+
+const IAM_ALLOWED = 'Every role and user of the account whose IAM policies allow it, with no Lake Formation grant';
 
 /**
  * Every answer that the report's page shows, in a form whose size follows the number of grants and tables, and not
@@ -27,6 +31,8 @@ export class LakeViewer {
   private readonly columnLists = new Pool<string[]>();
   private readonly groupLists = new Pool<number[]>();
   private readonly foundLists = new Pool<Found[]>();
+  private readonly granterLists = new Pool<AdministratorRow[]>();
+  private readonly granters = new Map<string, number>();
   private readonly tags = new Pool<string>(String);
   private readonly classes: GrantClasses;
   private readonly holdings: Holdings;
@@ -78,6 +84,7 @@ export class LakeViewer {
       resources,
       tags,
       administrators,
+      granterLists: this.granterLists.items,
       blindSpots: describeDoubts(lake.blindSpots.map((site) => ({ kind: 'blind-spot', site }))),
     };
   }
@@ -100,6 +107,9 @@ export class LakeViewer {
       name: nameOfSubject(subject),
       kind: kindOf(subject),
       place: placeOf(subject),
+      stage: (subject.definition && stageOf(subject.definition))
+        ?? stageOfAccount(this.model.lake, ownerOf(subject.object)),
+      granters: isData && isTable(subject) ? this.grantersOf(subject, rights) : undefined,
       database: isTable(subject) ? this.subjects.find(this.model.subjects.databaseOf(subject)) : undefined,
       columns: names.length > 0 ? this.columnLists.add(names.map(display)) : undefined,
       readers: lists(readers),
@@ -107,6 +117,26 @@ export class LakeViewer {
       ineffective: lists(ineffective),
       ...this.columnReaders(subject, names, found),
     };
+  }
+
+  /** The administrators of a table's own account, and of each account that may pass it on. */
+  private grantersOf({ object, region }: Subject, rights: readonly Right[]): number {
+    const owner = ownerOf(object);
+    const recipients = rights
+      .filter(({ principal, grantable }) =>
+        isAccountOrWider(principal) && (grantable.includes('SELECT') || grantable.includes('ALL')))
+      .flatMap((right) => [right, ...this.classes.grantsBehind(right)])
+      // The inputs do not say which accounts an organization has.
+      .map(({ principal }) => principal.kind === 'account' ? principal.account : undefined);
+    return remember(this.granters, JSON.stringify([owner, region, recipients]), () =>
+      this.granterLists.add(this.model.lake.administrators.flatMap(({ principal, isReadOnly, place }) => {
+        if (isReadOnly || compare(place.region, region) === 'different') return [];
+        const mayBe = (account?: string): boolean => !account || compare(account, place.account) !== 'different';
+        const role = place.account === owner ? "Administrator of the table's account"
+          : recipients.includes(place.account) ? `Administrator in ${place.account}, up to what is shared with it`
+            : [owner, ...recipients].some(mayBe) ? `Administrator in ${place.account}, which may hold it` : undefined;
+        return role ? { principal: this.principals.add(principal), role: display(role) } : [];
+      })));
   }
 
   /**
@@ -185,6 +215,8 @@ export class LakeViewer {
       name: labelOf(principal),
       identifier: display(principal.identifier),
       account: principal.account && display(principal.account),
+      stage: principal.account && stageOfAccount(this.model.lake, principal.account),
+      meaning: principal.kind === 'iam-allowed-principals' ? IAM_ALLOWED : undefined,
       isRecipient: isAccountOrWider(principal) || undefined,
       groups: groupsOf(principal),
     }));

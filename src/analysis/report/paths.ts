@@ -8,7 +8,9 @@ import {
   AccessModel, answerOf, answerOfSteps, gapsIn, grantOf, pathOf, PrincipalClasses, Queries, Right, Step, Subject, Way,
 } from '../access';
 import { Link, Site } from '../model';
-import { describeAssumption, describeDoubts, describeReasons, describeRight, wordStep } from '../wording';
+import {
+  anySiteOf, describeAssumption, describeDoubts, describeReasons, describeRight, Fix, wordFix, wordStep,
+} from '../wording';
 
 /** One of those who hold a right. */
 export interface Member {
@@ -39,6 +41,11 @@ interface Ways {
 }
 
 type Asked = Member & { readonly ways: Ways };
+
+const FIXES: Partial<Record<NonNullable<Right['obstacle']>, string>> = {
+  'not-shared': 'Ask the owner to share it with the grant option, or narrow the grant to what is shared.',
+  'names-link': "Grant it on the link's target, in the owner's catalog.",
+};
 
 /** The order in which a path is drawn, up to the data's own account. */
 const DRAWN_FIRST: ReadonlyArray<Step['piece']> = ['describe', 'link', 'object', 'target-grant', 'share'];
@@ -95,7 +102,7 @@ export class Paths {
       : `It may read ${route === 'files' ? 'the files' : 'it through a view'}: ${buts.join('; ')}.`;
     const sure = isAccountOrWider(right.principal) ? 'shared' : 'granted';
     const standing = answer === 'yes' ? sure : answer === 'no' ? 'broken' : answer;
-    return { steps: [this.steps.add({ piece, answer, text })], standing };
+    return { steps: [this.steps.add({ piece, answer, text, fix: obstacle && FIXES[obstacle] })], standing };
   }
 
   /** The holders of a right that is not for a query. */
@@ -192,13 +199,24 @@ export class Paths {
   }
 
   private add(principal: Principal, steps: readonly Step[]): number[] {
-    return steps.map((step) => this.steps.add({
-      piece: step.piece,
-      answer: step.answer,
-      text: wordStep(this.model, { principal, call: QUERY_CALL, tableName: 'this table' }, step).message,
-      source: describeReasons(step.because) || undefined,
-    }));
+    return steps.map((step) => {
+      const { piece, answer, because } = step;
+      const { message, fix } = wordStep(this.model, { principal, call: QUERY_CALL, tableName: 'this table' }, step);
+      return this.steps.add({
+        piece,
+        answer,
+        text: message,
+        source: describeReasons(because) || undefined,
+        fix: answer === 'no' && fix ? wordFix(forAnyone(fix), anySiteOf(this.model.lake)) : undefined,
+      });
+    });
   }
+}
+
+/** A step serves many principals, so its fix must not name the one that was asked about. */
+function forAnyone(fix: Fix): Fix {
+  return [fix].flat().map((part) => typeof part === 'object' && 'kind' in part
+    && (part.kind === 'grant' || part.kind === 'read') ? { ...part, principal: undefined } : part);
 }
 
 function standingOf(steps: readonly Step[]): Standing {
