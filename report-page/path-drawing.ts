@@ -32,7 +32,7 @@ export function drawPath(lake: Lake, { principal, resource, link, steps }: Path)
     el('span.state', mark(answer), STATES[answer]),
     el('strong', TITLES[kind]),
     el('span', text),
-    fix && el('span.step-fix', el('strong', 'Fix: '), fix),
+    fix && el('span.step-fix', `Fix: ${fix}`),
     source && el('span.source', named(source)),
   );
   return el(

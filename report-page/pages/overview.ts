@@ -24,6 +24,9 @@ export function overviewPage(lake: Lake, { findings, changes }: ReportData): Chi
   const stopped = new Set(breaksOf(lake).map(({ principal }) => principal)).size;
   const [databases, tables, links] = ['database', 'table', 'link']
     .map((wanted) => lake.inStage(lake.resourcesWhere(({ kind }) => kind === wanted)));
+  // Each account's empty `default` would otherwise push the others out of sight.
+  const withTables = new Set(tables.map((table) => lake.view.resources[table].database));
+  databases.sort((a, b) => Number(withTables.has(b)) - Number(withTables.has(a)));
   const figures = [[principals, 'principal'], [databases, 'database'], [tables, 'table'], [links, 'link']] as const;
   const list = (category: Category, all: readonly number[]): Child =>
     all.length > 0 && section(CATEGORIES[category], entries(lake, category, all, 6));

@@ -19,7 +19,14 @@ test.each([
   ['log sales', ['sales.email_log']],
   ['.*s', []],
 ])('%j finds %j, with a whole name first', (query, names) => {
-  const found = new Search(lake).find(query);
+  const { found } = new Search(lake).find(query);
 
   expect(found.flatMap(([category, positions]) => positions.map((position) => lists[category][position].name))).toEqual(names);
+});
+
+test.each(['sales.orders.email', 'orders email', 'EMAIL orders'])('%j finds that column of that table', (query) => {
+  const { tableColumns, isClear } = new Search(lake).find(query);
+  const nameOf = (position: number, column: number) => `${resources[position].name}.${lake.names(resources[position].columns)[column]}`;
+
+  expect([tableColumns.map((each) => nameOf(...each)), isClear]).toEqual([['sales.orders.email'], true]);
 });
