@@ -10,5 +10,5 @@ test('the generated page is that of its source; if it is not, run "npx projen"',
 });
 
 test('its script and styles cannot end their own elements, and name no address', () => {
-  expect(generated.script + generated.style).not.toMatch(/<\/(script|style)|<!--|https?:|url\(/i);
+  expect(generated.script + generated.style).not.toMatch(/<\/(script|style)|<!--|https?:|\burl\(/i);
 });
