@@ -13,7 +13,7 @@ export class Addresses {
 
   public of([page = '', position, column]: Target, more: Names = {}): string {
     const { lake } = this;
-    const query = new URLSearchParams({ ...position !== undefined && this.namesOf(page)[position], ...more });
+    const query = new URLSearchParams({ ...position !== undefined && this.nameOf(page, position), ...more });
     if (position !== undefined && column !== undefined) {
       query.set('column', lake.names(lake.view.resources[position].columns)[column]);
     }
@@ -24,13 +24,21 @@ export class Addresses {
   /** Undefined where this report has nothing of that name. */
   public find(page: string, query: URLSearchParams): { position: number; column?: number } | undefined {
     const { lake } = this;
-    const position = this.namesOf(page)
-      .findIndex((names) => ['name', 'kind', 'in', 'nth'].every((key) => (names[key] ?? null) === query.get(key)));
+    const isMeant = (names: Names): boolean =>
+      ['name', 'kind', 'in', 'nth'].every((key) => (names[key] ?? null) === query.get(key));
+    const wanted = query.get('name');
+    const position = page === 'column' ? lake.columns.findIndex(([each]) => each === wanted)
+      : this.namesOf(page).findIndex(isMeant);
     const name = query.get('column');
     if (position < 0) return undefined;
     if (name === null || page !== 'resource') return { position };
     const column = lake.names(lake.view.resources[position].columns).indexOf(name);
     return column < 0 ? undefined : { position, column };
+  }
+
+  /** Columns are many and their names are distinct, so they are not listed and numbered. */
+  private nameOf(page: string, position: number): Names {
+    return page === 'column' ? { name: this.lake.columns[position][0] } : this.namesOf(page)[position];
   }
 
   private namesOf(page: string): readonly Names[] {
@@ -40,12 +48,11 @@ export class Addresses {
   }
 
   private plainNamesOf(page: string): Names[] {
-    const { view, columns } = this.lake;
+    const { view } = this.lake;
     switch (page) {
       case 'resource': return view.resources.map(({ name, kind, place }) => ({ name, kind, in: place }));
       case 'principal': return view.principals.map(({ identifier }) => ({ name: identifier }));
       case 'tag': return view.tags.map(({ name }) => ({ name }));
-      case 'column': return columns.map(([name]) => ({ name }));
       default: return [];
     }
   }
