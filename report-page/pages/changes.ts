@@ -1,32 +1,30 @@
-import { findingList, tallyOf, totalOf } from './findings';
-import { ChangeRow, Changes, Mention } from '../../src/analysis/report/data';
+import { findingList, totalOf } from './findings';
+import { ChangeRow, Changes, FactRow, Mention } from '../../src/analysis/report/data';
 import { Child, el, linkTo } from '../dom';
 import { badge, counted, heading, named, paged, section } from '../parts';
 
-export function changeSummary({ rows, findings }: Changes): string {
-  const count = (kind: ChangeRow['kind']): number => new Set(rows.filter((row) => row.kind === kind)
-    .flatMap(({ principals }) => principals.map(({ name, place }) => `${name} ${place}`))).size;
-  if (rows.length + totalOf(findings) === 0) return 'No change in access.';
-  return [
-    findings.counts.error > 0 && 'Not safe to deploy in one step.',
-    count('gain') > 0 && `Access grows for ${counted(count('gain'), 'principal')}.`,
-    count('loss') > 0 && `Access shrinks for ${counted(count('loss'), 'principal')}.`,
-    totalOf(findings) > 0 && `To review: ${tallyOf(findings)}.`,
-  ].filter(Boolean).join(' ');
-}
-
 export function changesPage(changes: Changes): Child {
-  const { old, rows, findings } = changes;
+  const { old, headline, facts, rows, findings } = changes;
   const list = (title: string, kind: ChangeRow['kind']): Child => {
     const own = rows.filter((row) => row.kind === kind);
     return own.length > 0 && section(title, paged('ul.cards', own, drawChange, 20));
   };
   return [
-    heading('Old and new', 'What changed', ['Since ', named(old), '. ', changeSummary(changes)]),
-    list('Gained', 'gain'),
-    list('Lost', 'loss'),
+    heading('Old and new', 'What changed', ['Since ', named(old), '. ', headline]),
+    facts.length > 0 && section('In short', paged('ul.cards', facts, drawFact, 20)),
     totalOf(findings) > 0 && section('To review before the deploy', findingList(findings, 'diff')),
+    list('Each right that is gained', 'gain'),
+    list('Each right that is lost', 'loss'),
   ];
+}
+
+const MARKS: Readonly<Record<string, [style: string, label: string]>> = {
+  '!': ['no', 'Sensitive'], '+': ['gain', '+ Gained'], '-': ['loss', '− Lost'], '~': ['cannot-tell', 'Changed'],
+};
+
+function drawFact({ mark, about, text, stages }: FactRow): Child {
+  const [style, label] = MARKS[mark];
+  return el('p.card-head', el(`span.badge.${style}`, label), el('strong', about), el('span', text), stages !== '' && el('span.muted', stages));
 }
 
 function drawChange({ kind, access, isSure, notes, principals, resources, leftOut }: ChangeRow): Child {

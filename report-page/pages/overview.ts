@@ -1,5 +1,4 @@
 import { breaksOf } from './broken-paths';
-import { changeSummary } from './changes';
 import { tallyOf, totalOf } from './findings';
 import { ReportData } from '../../src/analysis/report/data';
 import { Child, el, linkTo } from '../dom';
@@ -43,7 +42,7 @@ export function overviewPage(lake: Lake, { findings, changes }: ReportData): Chi
     stopped > 0 && el(
       'p.notice', `A path is broken for ${counted(stopped, 'principal')}. `, linkTo(['broken'], 'See the broken paths'),
     ),
-    changes && el('p.notice.info', `${changeSummary(changes)} `, linkTo(['changes'], 'See what changed')),
+    changes && el('p.notice.info', `${changes.headline} `, linkTo(['changes'], 'See what changed')),
     resourceList(lake, 'Databases', databases),
     list('tag', [...tags.keys()]),
     recipients.length > 0 && section('Shared with', entries(lake, 'principal', recipients, 12)),

@@ -1,7 +1,7 @@
 import { BaselineEntry, entriesOf, Report, RuleEntry } from '../analysis/findings';
 import { Lake } from '../analysis/model';
 import { RULES } from '../analysis/rules';
-import type { Survey } from '../analysis/verify/survey';
+import { Survey } from '../analysis/verify/survey';
 import { display, Place, placeName } from '../catalog';
 
 /** Whether a run would have found an entry's finding, had it still been there. */

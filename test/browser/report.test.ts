@@ -213,7 +213,7 @@ test('it shows the findings, and what changed', async () => {
   expect(await page.locator('.cards code').allTextContents()).toContain('link-without-target-grant');
 
   await page.getByRole('link', { name: 'What changed' }).click();
-  await isOn('Gained');
+  await isOn('Each right that is gained');
   expect(await page.locator('.cards > li').first().innerText()).toMatch(/Gained\s+SELECT[^]*role new[^]*sales.customers.*tier=secret on email/);
   await page.getByRole('link', { name: 'role new' }).click();
   expect(await rowsUnder('What it can read')).toContain('Path broken sales.customers');

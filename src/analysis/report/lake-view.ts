@@ -33,7 +33,6 @@ export class LakeViewer {
   private readonly foundLists = new Pool<Found[]>();
   private readonly granterLists = new Pool<AdministratorRow[]>();
   private readonly granters = new Map<string, number>();
-  private readonly stages = new Map<string, string | undefined>();
   private readonly tags = new Pool<string>(String);
   private readonly classes: GrantClasses;
   private readonly holdings: Holdings;
@@ -108,7 +107,7 @@ export class LakeViewer {
       name: nameOfSubject(subject),
       kind: kindOf(subject),
       place: placeOf(subject),
-      stage: (subject.definition && stageOf(subject.definition)) ?? this.stageOf(ownerOf(subject.object)),
+      stage: (subject.definition && stageOf(subject.definition)) ?? stageOfAccount(this.model.lake, ownerOf(subject.object)),
       granters: isData && isTable(subject) ? this.grantersOf(subject, rights) : undefined,
       database: isTable(subject) ? this.subjects.find(this.model.subjects.databaseOf(subject)) : undefined,
       columns: names.length > 0 ? this.columnLists.add(names.map(display)) : undefined,
@@ -117,18 +116,6 @@ export class LakeViewer {
       ineffective: lists(ineffective),
       ...this.columnReaders(subject, names, found),
     };
-  }
-
-  /** Another Stage may use the account too, as a pipeline's gate does, and hold nothing of the lake. */
-  private stageOf(account: string): string | undefined {
-    const { lake } = this.model;
-    if (this.stages.size === 0) {
-      for (const [id, sites] of groupBy([...lake.grants, ...lake.declared], ({ place }) => place.account)) {
-        const [stage, ...others] = new Set(sites.map(stageOf));
-        this.stages.set(id, others.length === 0 ? stage : undefined);
-      }
-    }
-    return stageOfAccount(lake, account) ?? this.stages.get(account);
   }
 
   /** The administrators of a table's own account, and of each account that may pass it on. */
@@ -227,7 +214,7 @@ export class LakeViewer {
       name: labelOf(principal),
       identifier: display(principal.identifier),
       account: principal.account && display(principal.account),
-      stage: principal.account && this.stageOf(principal.account),
+      stage: principal.account && stageOfAccount(this.model.lake, principal.account),
       meaning: principal.kind === 'iam-allowed-principals' ? IAM_ALLOWED : undefined,
       isRecipient: isAccountOrWider(principal) || undefined,
       groups: groupsOf(principal),

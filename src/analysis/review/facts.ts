@@ -1,6 +1,6 @@
 import { nameOfCells, Names } from './names';
 import { Retag, retagsIn } from './retags';
-import { Sensitivity } from './sensitivity';
+import { lessGrantedTags, Sensitivity } from './sensitivity';
 import { Sentences } from './sentences';
 import {
   append, display, groupBy, intersection, isKnown, isLiteral, listOf, listSome, overlap, ownerOf, Principal,
@@ -122,8 +122,10 @@ class FactFinder {
   constructor(private readonly diff: Diff, private readonly sensitivity: Sensitivity) {
     const { before, after } = diff.models;
     this.names = new Names([after.lake, before.lake]);
-    this.gains = new Sentences(true, after, before, sensitivity);
-    this.losses = new Sentences(false, before, after, sensitivity);
+    const isMarked = sensitivity.tags.length > 0;
+    const toName = isMarked ? sensitivity : new Sensitivity(diff, lessGrantedTags(after.lake));
+    this.gains = new Sentences(true, after, before, toName, isMarked);
+    this.losses = new Sentences(false, before, after, toName, isMarked);
     this.retags = retagsIn(diff);
     this.tagGrants = [before, after].map(({ lake }) => grantKeysOf(lake));
   }
@@ -156,7 +158,7 @@ class FactFinder {
         if (held.obstacle || held.isImplicit || held.route === 'unread') return [];
         const columns = intersection(readableColumns(held), { mode: 'include', names });
         const right = { ...held, permissions: ['SELECT'], grantable: [], columns };
-        return this.gains.exposedBy({ subject, right }).length > 0 ? { subject, right, isGain: true, note: '' } : [];
+        return this.gains.isSensitive({ subject, right }) ? { subject, right, isGain: true, note: '' } : [];
       });
     });
   }
@@ -186,7 +188,7 @@ class FactFinder {
   private ofRetags(retags: readonly Retag[], changes: readonly Change[]): Fact[] {
     const [{ table, key, from, to }] = retags;
     const [wasSensitive, isSensitive] = [from, to].map((value) => value !== undefined && this.sensitivity.isSensitive(key, value));
-    const opens = (wasSensitive && !isSensitive) || changes.some((each) => each.isGain && this.gains.exposedBy(each).length > 0);
+    const opens = (wasSensitive && !isSensitive) || changes.some((each) => each.isGain && this.gains.isSensitive(each));
     if (changes.length === 0 && !opens) return [];
     const [gainers, losers] = [true, false].map((isGain) => uniqueBy(
       changes.filter((each) => each.isGain === isGain).map(({ right }) => right.principal), principalId,
@@ -225,7 +227,7 @@ class FactFinder {
     const isGain = path.kind === 'opened';
     const isSensitive = isGain && this.sensitivity.tags.length > 0 && path.grants.some((grant) =>
       [model.subjects.of(grant), ...Queries.of(model).everyTableOf(grant)].some((subject) =>
-        model.exactPermissionsOf(principal, subject).some((right) => this.gains.exposedBy({ subject, right }).length > 0)));
+        model.exactPermissionsOf(principal, subject).some((right) => this.gains.isSensitive({ subject, right }))));
     const data = path.grants.filter(({ object }) => object.kind !== 'database');
     const on = listSome([...new Set((data.length > 0 ? data : path.grants).map((grant) => nameOfSubject(model.subjects.of(grant))))]);
     const person = this.person(principal);

@@ -2,9 +2,11 @@ import {
   ALL_COLUMNS, areDisjoint, ColumnLimit, compare, groupBy, intersection, isNone, NO_COLUMNS, readableColumns,
   TagCondition, topColumn, union,
 } from '../../catalog';
-import { AccessModel, ADMINISTRATOR, grantOf, isOnlyDescribe, isPermission, isTable, linkOf, Right, Subject } from '../access';
+import {
+  AccessModel, ADMINISTRATOR, grantOf, isOnlyDescribe, isPermission, isTable, linkOf, Right, Subject,
+} from '../access';
 import { Diff } from '../diff';
-import { asTable } from '../model';
+import { asTable, Lake } from '../model';
 import { nameAt, namesAt } from '../template';
 
 /** What a right reads of sensitive data. */
@@ -72,4 +74,21 @@ export class Sensitivity {
     const isListed = tags.some(({ key }) => this.models[0].tagging.isOwned(subject, key));
     return !isListed && this.tags.some((tag) => !areDisjoint(tags, [tag]));
   }
+}
+
+/**
+ * The values that fewer grants ask for than another of their key, where that key sets tables or columns apart. Where
+ * nothing is marked as sensitive, a reviewer still wants to see who gains those.
+ */
+export function lessGrantedTags({ associations, knownGrants }: Lake): TagCondition[] {
+  const tagsOf = (some: Lake['associations']): TagCondition[] => some.flatMap(({ tags }) => tags.flatMap((tag) => tag.tags ?? []));
+  const keys = new Set(tagsOf(associations.filter(({ object }) => object?.table !== undefined)).map(({ key }) => key));
+  const granted = groupBy(knownGrants.flatMap(({ object }) => object.kind === 'tagged-tables' ? object.tags ?? [] : [])
+    .flatMap(({ key, values }) => values.map((value) => `${key}=${value}`)), String);
+  return [...groupBy(tagsOf(associations).filter(({ key }) => keys.has(key)), ({ key }) => key)].flatMap(([key, attached]) => {
+    const values = [...new Set(attached.flatMap((tag) => tag.values))];
+    const countOf = (value: string): number => granted.get(`${key}=${value}`)?.length ?? 0;
+    const most = values.reduce((max, value) => Math.max(max, countOf(value)), 0);
+    return most === 0 ? [] : { key, values: values.filter((value) => countOf(value) < most) };
+  }).filter(({ values }) => values.length > 0);
 }

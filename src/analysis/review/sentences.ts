@@ -35,25 +35,33 @@ const BY_ROUTE: Partial<Record<Route, string>> = {
 export class Sentences {
   private readonly exposedByList = new Map<unknown, Map<string, Exposed[]>>();
 
-  /** @param own the side that gives the rights, and `other` the one that does not */
+  /**
+   * @param own the side that gives the rights, and `other` the one that does not
+   * @param isMarked false where `sensitivity` is a guess, which only picks the columns to name
+   */
   constructor(
     private readonly isGain: boolean, private readonly own: AccessModel, private readonly other: AccessModel,
-    private readonly sensitivity: Sensitivity,
+    private readonly sensitivity: Sensitivity, private readonly isMarked: boolean,
   ) {}
 
   public of(all: readonly Holding[]): Sentence {
     const holdings = this.withoutPathPieces(all);
     const clauses = [...groupBy(holdings, ({ right, subject }) => this.verbOf(right, subject))]
       .map(([verb, same]) => same[0].subject.object.kind === 'catalog' && verb.includes('administrator') ? verb : `${verb} ${this.objectsOf(same)}`);
-    const exposed = this.isGain ? all.flatMap((holding) => this.exposedBy(holding)) : [];
+    const found = this.isGain ? all.flatMap((holding) => this.tablesBehind(holding)) : [];
+    const exposed = this.isMarked ? found : [];
     const text = clauses.join('; ');
-    const names = [...new Set(exposed.flatMap((each) => each.names))];
+    const names = [...new Set(found.flatMap((each) => each.names))];
     const unsaid = names.filter((name) => !text.split(/[^\w.*]+/).some((word) => word === name || word.endsWith(`.${name}`)));
     const end = unsaid.length > 0 ? `, with ${listSome(unsaid)}` : exposed.length > 0 && names.length === 0 ? ', which may reach sensitive data' : '';
     return { text: text + end, isSensitive: exposed.length > 0 };
   }
 
-  public exposedBy({ subject, right, alike }: Holding): Exposed[] {
+  public isSensitive(holding: Holding): boolean {
+    return this.isMarked && this.tablesBehind(holding).length > 0;
+  }
+
+  private tablesBehind({ subject, right, alike }: Holding): Exposed[] {
     const key = JSON.stringify([right.permissions, right.grantable, right.columns, right.route, grantOf(right)?.object?.tags]);
     const all = remember(remember(this.exposedByList, alike?.tables ?? subject, () => new Map()), key, () =>
       (alike?.tables ?? [subject]).flatMap((table): Exposed | [] => {

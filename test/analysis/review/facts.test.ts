@@ -41,7 +41,9 @@ function assemblyOf(changed: Partial<typeof PLAN> = {}) {
     new LakeRegisteredLocation(stack, 'Location', { bucket });
     tier.attach(sales, 'restricted');
     tier.attach(LakeTable.fromCfnTable(people).columns(open), 'open');
-    for (const [reader, values] of Object.entries(readers)) sales.grants.read(iam.Role.fromRoleName(stack, reader, reader), { tags: { tier: values } });
+    for (const [reader, values] of Object.entries(readers)) {
+      sales.grants.read(iam.Role.fromRoleName(stack, reader, reader), { tags: { tier: values } });
+    }
     if (readsFiles) bucket.grantRead(support);
     if (administers) new LakeFormationSettings(stack, 'Settings', { administrators: [support] });
   }
@@ -76,6 +78,12 @@ test.each<[string, Partial<typeof PLAN>, number, string[]]>([
   ['the files', { readsFiles: true }, 1,
     ['Sensitive: 1 change. 1 role gains access.', '! Lake/Support reads the files of sales.people, with email and phone Dev, Prod']],
 ])('%s', async (_, changed, exitCode, lines) => expect(await reviewOf(changed)).toMatchObject({ exitCode, lines }));
+
+test('with nothing marked, the columns that few are granted are still named', async () => {
+  const sides = [{}, { readers: { ...PLAN.readers, ann: stayers.agent } }].map((each) => assemblyOf({ ...each, sensitiveValues: undefined }));
+
+  expect((await lakelinks(['diff', ...sides])).stdout).toMatch(/^1 role gains access.\n\+ ann \(new\) +reads sales, with email and phone/);
+});
 
 test('a new administrator cannot be ruled out', async () => {
   expect(await reviewOf({ administers: true })).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/! Lake\/Support +becomes an administrator/) });
@@ -122,11 +130,14 @@ describe("another account's data", () => {
 test('the summary leaves out no principal whose rights change', () => {
   let seen = 0;
   fc.assert(fc.property(wiredLake, wiredLake, fc.nat(3), (lake, other, part) => {
-    const edited = [other, { ...lake, grants: lake.grants.slice(1) }, { ...lake, tags: lake.tags.slice(1) }, { ...lake, identities: other.identities }][part];
+    const edited = [
+      other, { ...lake, grants: lake.grants.slice(1) }, { ...lake, tags: lake.tags.slice(1) }, { ...lake, identities: other.identities },
+    ][part];
     const diff = between(templatesOf(lake), templatesOf(edited));
     const facts = factsOf(diff, new Sensitivity(diff, [{ key: 'tier', values: ['b'] }]));
     const text = printedAs('text', diff, { facts, hasDetails: false }).split('\n\n')[0].replace(/\s+/g, ' ');
-    for (const [changes, people] of [[diff.gained, facts.flatMap(({ gainers }) => gainers)], [diff.lost, facts.flatMap(({ losers }) => losers)]] as const) {
+    const [gainers, losers] = [facts.flatMap((fact) => fact.gainers), facts.flatMap((fact) => fact.losers)];
+    for (const [changes, people] of [[diff.gained, gainers], [diff.lost, losers]] as const) {
       const named = new Set(people.filter(({ name }) => text.includes(name)).map(({ principal }) => principalId(principal)));
       expect(changes.map(({ right }) => principalId(shownPrincipalOf(right))).filter((id) => !named.has(id))).toEqual([]);
       seen += changes.length;
