@@ -214,7 +214,8 @@ test('it shows the findings, and what changed', async () => {
 
   await page.getByRole('link', { name: 'What changed' }).click();
   await isOn('Each right that is gained');
-  expect(await page.locator('.cards > li').first().innerText()).toMatch(/Gained\s+SELECT[^]*role new[^]*sales.customers.*tier=secret on email/);
+  expect(await page.locator('.cards > li').first().innerText()).toMatch(/Gained\s+new \(new\)\s+reads sales.customers/);
+  expect(await page.locator('.cards > li').last().innerText()).toMatch(/Gained\s+SELECT[^]*role new[^]*sales.customers.*tier=secret on email/);
   await page.getByRole('link', { name: 'role new' }).click();
   expect(await rowsUnder('What it can read')).toContain('Path broken sales.customers');
 });
