@@ -26,13 +26,12 @@ export function keptGrants(before: Lake, after: Lake): KeptGrants[] {
   const callers = callersIn([before, after]);
   const olds = grantsByHolder(before, callers);
   return [...grantsByHolder(after, callers)].flatMap(([id, news]) => {
-    const had = new Map(olds.get(id)?.map((grant) => [subjectId(grant), grant]));
-    const kept = news.flatMap((now): Kept | [] => {
-      const old = had.get(subjectId(now));
-      return old ? { old, now } : [];
-    });
-    const losesAny = new Set(kept.map(({ old }) => old)).size < had.size;
-    return kept.length === 0 ? [] : { principal: news[0].principal, kept, losesAny, gainsAny: kept.length < news.length };
+    // Its own grant and one to everyone can be on the same thing.
+    const had = groupBy(olds.get(id) ?? [], subjectId);
+    const kept = news.flatMap((now) => (had.get(subjectId(now)) ?? []).map((old): Kept => ({ old, now })));
+    const losesAny = new Set(kept.map(({ old }) => subjectId(old))).size < had.size;
+    const gainsAny = news.some((now) => !had.has(subjectId(now)));
+    return kept.length === 0 ? [] : { principal: news[0].principal, kept, losesAny, gainsAny };
   });
 }
 

@@ -97,7 +97,7 @@ describe('an edit that takes nothing from anyone raises nothing', () => {
       const [before, after] = [old, shuffled(old, randomFrom(order))].map(deployable);
 
       expect(deployed(before, given)!.deploy(after, randomFrom(order)).calls).toBe(0);
-      expect(printedFor(before, after)).toEqual({ gained: [], lost: [], unplanned: [], findings: [], deploys: [] });
+      expect(printedFor(before, after)).toEqual({ gained: [], lost: [], unplanned: [], findings: [], deploys: [], facts: expect.anything() });
     }), options);
   });
 
@@ -105,7 +105,7 @@ describe('an edit that takes nothing from anyone raises nothing', () => {
     fc.assert(fc.property(design, newReader, (old, parts) => {
       const { gained, ...rest } = printedFor(deployable(old), deployable(tidy({ ...old, parts: [...old.parts, ...parts] })));
 
-      expect(rest).toEqual({ lost: [], unplanned: [], findings: [], deploys: [] });
+      expect(rest).toEqual({ lost: [], unplanned: [], findings: [], deploys: [], facts: expect.anything() });
       expect(gained.filter(({ principal }) => principal.label !== 'role Newcomer')).toEqual([]);
     }), options);
   });

@@ -25,6 +25,7 @@ const user = (Groups: string[]) => ({ ...GROUP, User: resource('IAM::User', { Us
 const LIMITED = { Few: grant(columns('sales', 'orders', ['id']), ['SELECT'], roleArn('intern')), ...workGroup(), ...analyst(ATHENA) };
 const ENCRYPTED = { Key: key(), Bucket: bucket(arnOf('Key')), ...keeper(allow(['s3:*', 'kms:Decrypt'])) };
 const TRUSTING = { Analyst: role('analyst', [QUERY], { AssumeRolePolicyDocument: { Statement: [{ Effect: 'Allow', Action: 'sts:AssumeRole', Principal: { AWS: OWN } }] } }) };
+const SEEN = { Seen: grant(allTables('sales'), ['DESCRIBE'], `${OWN}:IAMPrincipals`) };
 const RAW = { Raw: ordersTable({ Name: 'raw', StorageDescriptor: { Location: 's3://lake/sales/' } }) };
 
 function verdictOf(before: object, after: object) {
@@ -50,6 +51,7 @@ describe.each<[string, object, object]>([
   ['a key that is enabled', { ...ENCRYPTED, Key: resource('KMS::Key', { Enabled: false }) }, ENCRYPTED],
   ['assuming a grantee', TRUSTING, { ...TRUSTING, ...intern(allow('sts:AssumeRole')) }],
   ['fetching results', { ...workGroup(), ...analyst(ATHENA, deny('athena:GetQueryResults')) }, { ...workGroup(), ...analyst(ATHENA) }],
+  ["S3 for the location's role, beside a grant to everyone", { ...keeper(), ...SEEN }, { ...keeper(allow('s3:*')), ...SEEN }],
   ['a workgroup', workGroup(), { ...workGroup(), ...analyst(ATHENA) }],
   ['a workgroup that is enabled', { ...workGroup({ State: 'DISABLED' }), ...analyst(ATHENA) }, { ...workGroup(), ...analyst(ATHENA) }],
 ])('%s', (_, closed, open) => {
