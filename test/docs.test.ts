@@ -9,7 +9,8 @@ import { checkJson, fileWith, lakelinks } from './support/command-line';
 import { arnsAllowed, grantsOf, synthesize } from './support/templates';
 
 const ROOT = path.join(__dirname, '..');
-const pages = ['README.md', 'CONTRIBUTING.md', 'examples/README.md', ...readdirSync(path.join(ROOT, 'docs')).filter((name) => name.endsWith('.md')).map((file) => `docs/${file}`)];
+const manual = readdirSync(path.join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
+const pages = ['README.md', 'CONTRIBUTING.md', 'examples/README.md', ...manual.map((file) => `docs/${file}`)];
 const textOf = (page: string) => readFileSync(path.join(ROOT, page), 'utf8');
 const samplesIn = (page: string) => [...textOf(page).matchAll(/^ *```ts(?: .*)?\n([^]*?)^ *```$/gm)].map(([, code]) => code);
 

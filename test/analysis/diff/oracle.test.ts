@@ -97,7 +97,7 @@ describe('an edit that takes nothing from anyone raises nothing', () => {
       const [before, after] = [old, shuffled(old, randomFrom(order))].map(deployable);
 
       expect(deployed(before, given)!.deploy(after, randomFrom(order)).calls).toBe(0);
-      expect(printedFor(before, after)).toEqual({ gained: [], lost: [], unplanned: [], findings: [], deploys: [], facts: expect.anything() });
+      expect(printedFor(before, after)).toEqual({ gained: [], lost: [], unplanned: [], findings: [], deploys: [], facts: [] });
     }), options);
   });
 
