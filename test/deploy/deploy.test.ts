@@ -106,12 +106,9 @@ test('diff --deployed finds no change in what was just deployed, and what the ne
 
   expect(await diff('v1')).toMatchObject({ status: 0, stdout: expect.stringContaining('No change in access') });
   const [live, local] = [await diff(next), await lakelinks(['diff', path.join(aws.home, 'v1'), next])];
-  // Without the last column, which names a removed resource by its logical ID.
-  const rightsIn = (text: string) => text.split('\n').filter((line) => /^\s*[-+] /.test(line))
-    .map((line) => line.split(/ {2,}/).slice(0, -1));
-  expect(live.stdout).toContain('role leaver');
-  expect(rightsIn(live.stdout)).not.toEqual([]);
-  expect([live.status, rightsIn(live.stdout)]).toEqual([local.exitCode, rightsIn(local.stdout)]);
+  const factsIn = (text: string) => text.split('\n\n')[0];
+  expect(live.stdout).toMatch(/^- leaver +loses sales$/m);
+  expect([live.status, factsIn(live.stdout)]).toEqual([local.exitCode, factsIn(local.stdout)]);
   expect(await diff(next, [CONSUMER])).toMatchObject({ status: 2, stdout: '' });
 });
 

@@ -23,7 +23,7 @@ export function expectSameAsTypeScript(folder: UserFolder) {
   const access = accessIn(folder.path('cdk.out'));
 
   expect(access).toEqual(accessIn(synthesize(app).directory));
-  expect(Object.values<any>(access).filter(({ Type }) => Type === GRANT)).toHaveLength(8);
+  expect(Object.values<any>(access).filter(({ Type }) => Type === GRANT)).toHaveLength(9);
 }
 
 /** The app must be one whose analyst may see the link Eu/Sales, and has nothing on its target. */
